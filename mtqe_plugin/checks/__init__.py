@@ -1,0 +1,1 @@
+"""Rules: checks that need no model."""

@@ -1,0 +1,39 @@
+"""Runs a subcommand, and turns each way that it can end into a line and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mtqe_plugin.cli.parser import build_parser
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parsed = build_parser().parse_args(arguments)
+
+    from mtqe_plugin.cli.console import messages_on_stderr, say_error
+    from mtqe_plugin.errors import MtqeError
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output is UTF-8 whatever the locale, so that scripts can read it.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        with messages_on_stderr():
+            status: int = import_module(f"mtqe_plugin.cli.{parsed.command}").run(parsed)
+        sys.stdout.flush()
+    except MtqeError as error:
+        say_error(error)
+        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python would try the same failing flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        say_error(MtqeError(error.strerror or str(error), error.filename))
+        return 2
+    return status

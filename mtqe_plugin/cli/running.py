@@ -1,0 +1,47 @@
+"""What the subcommands that read translations share."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from mtqe_plugin.cli.console import progress_bar, say, say_error
+from mtqe_plugin.engine import Engine, Options
+from mtqe_plugin.errors import ConfigError, InputError
+from mtqe_plugin.report import Report
+
+
+def create_engine(arguments: Namespace) -> Engine:
+    return Engine(
+        Options(
+            source_lang=arguments.source_lang,
+            target_lang=arguments.target_lang,
+            predictor=arguments.predictor,
+            threshold=arguments.threshold,
+            fail_on=getattr(arguments, "fail_on", None),
+            use_cache=not arguments.no_cache,
+        )
+    )
+
+
+def say_gaps(report: Report) -> None:
+    for note in report.notes:
+        say(note)
+    for problem in report.problems:
+        say_error(problem)
+
+
+def score_one_file(arguments: Namespace) -> Report | None:
+    """None, with the causes said, where the file could not be scored."""
+    path: Path = arguments.path or arguments.target
+    if path.is_dir():
+        raise InputError("is a folder; name one file", path)
+    with progress_bar() as progress:
+        report = create_engine(arguments).check([path], arguments.source, progress)
+    say_gaps(report)
+    unscored = any(verdict.segment.is_checked and not verdict.estimate for verdict in report.verdicts)
+    if report.files and not unscored:
+        return report
+    if report.problems:
+        return None
+    if not report.files:
+        raise ConfigError("is excluded by .mtqe.yaml", path)
+    raise ConfigError("scores need a predictor, and 'none' is chosen; give --predictor neural")

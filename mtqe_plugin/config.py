@@ -1,0 +1,236 @@
+"""`.mtqe.yaml`: its keys, and the settings that it gives a file."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from mtqe_plugin import languages
+from mtqe_plugin.data import Severity
+from mtqe_plugin.errors import ConfigError
+from mtqe_plugin.files import read_text
+from mtqe_plugin.suggestions import suggest
+
+CONFIG_NAME = ".mtqe.yaml"
+FORMAT_VERSION = "1"
+NO_PREDICTOR = "none"
+FAIL_ON = {"error": Severity.ERROR, "warning": Severity.WARNING, "never": None}
+_SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "info": Severity.INFO, "off": None}
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Settings:
+    source_lang: str | None = None
+    target_lang: str | None = None
+    predictor: str | Path = "neural"
+    encoder: Path | None = None
+    threshold: float | None = None  # None: the predictor's own
+    word_threshold: float = 0.5
+    fail_on: Severity | None = Severity.ERROR
+    severity: Mapping[str, Severity | None] = field(default_factory=dict)
+
+    def updated(self, changes: Mapping[str, Any]) -> "Settings":
+        later = changes.get("severity", {})
+        # A later setting for a whole kind also outranks earlier ones for its single codes.
+        earlier = {code: level for code, level in self.severity.items() if not _kinds(code) & later.keys()}
+        return replace(self, **{**changes, "severity": {**earlier, **later}})
+
+    def severity_of(self, code: str, default: Severity) -> Severity | None:
+        """None where the code is switched off. The most specific setting wins."""
+        return self.severity.get(max(_kinds(code) & self.severity.keys(), key=len, default=""), default)
+
+
+def _kinds(code: str) -> set[str]:
+    parts = code.split("-")
+    return {"-".join(parts[:count]) for count in range(1, len(parts) + 1)}
+
+
+@dataclass(frozen=True)
+class _Override:
+    paths: list[str]
+    languages: list[str]
+    changes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path = Path()
+    defaults: Settings = field(default_factory=Settings)
+    exclude: list[str] = field(default_factory=list)
+    overrides: list[_Override] = field(default_factory=list)
+
+    def excludes(self, path: Path) -> bool:
+        return self._matches(path, self.exclude)
+
+    def settings(self, path: Path | None, target_lang: str | None = None) -> Settings:
+        settings = self.defaults
+        for override in self.overrides:
+            if override.paths and not (path and self._matches(path, override.paths)):
+                continue
+            if not override.languages or _kinds(target_lang or "").intersection(override.languages):
+                settings = settings.updated(override.changes)
+        return settings
+
+    def _matches(self, path: Path, patterns: list[str]) -> bool:
+        if not patterns:
+            return False
+        parts = Path(os.path.abspath(path)).relative_to(self.folder).parts
+        return any(_glob_matches(parts, _glob_parts(pattern)) for pattern in patterns)
+
+
+def _glob_parts(pattern: str) -> list[str]:
+    """As in `.gitignore`, a pattern with no slash inside matches at any depth."""
+    pattern = pattern.rstrip("/")
+    return [part for part in pattern.split("/") if part not in ("", ".")] if "/" in pattern else ["**", pattern]
+
+
+def _glob_matches(parts: tuple[str, ...], pattern: list[str]) -> bool:
+    """Whether the pattern matches the path, or a folder above it."""
+    consumed = {0}
+    for piece in pattern:
+        if piece == "**":
+            consumed = set(range(min(consumed, default=len(parts) + 1), len(parts) + 1))
+        else:
+            consumed = {count + 1 for count in consumed if count < len(parts) and fnmatchcase(parts[count], piece)}
+    return bool(consumed)
+
+
+def find_config(folder: Path) -> Path | None:
+    """The nearest config file in or above a folder."""
+    folder = Path(os.path.abspath(folder))
+    return next(
+        (above / CONFIG_NAME for above in (folder, *folder.parents) if os.path.isfile(above / CONFIG_NAME)), None
+    )
+
+
+def parse_predictor(value: str, base: Path, installed: Collection[str]) -> str | Path:
+    names = [*installed, NO_PREDICTOR]
+    if value in names:
+        return value
+    if os.path.isdir(folder := base / os.path.expanduser(value)):
+        return folder
+    raise ConfigError(f"'{value}' is neither a predictor nor a model folder; {suggest(value, names)}")
+
+
+def parse_language(value: str) -> str:
+    if tag := languages.normalize(value):
+        return tag
+    raise ConfigError(f"'{value}' is not a language; use a code such as cs or pt-BR")
+
+
+def load_config(path: Path, codes: Collection[str], predictors: Collection[str]) -> Config:
+    """`codes` and `predictors` are what is installed."""
+    return _ConfigReader(path, codes, predictors).read()
+
+
+class _ConfigReader:
+    """Reads YAML nodes, not values: they know their lines, and leave `no` (Norwegian) a string."""
+
+    def __init__(self, path: Path, codes: Collection[str], predictors: Collection[str]) -> None:
+        self._path, self._predictors = path, predictors
+        self._codes = {*codes, *(kind for code in codes for kind in _kinds(code))} - {"low"}
+        self._settings: dict[str, Callable[[yaml.Node], Any]] = {
+            "source-lang": self._language,
+            "target-lang": self._language,
+            "predictor": self._predictor,
+            "encoder": lambda node: path.parent / os.path.expanduser(self._scalar(node)),
+            "threshold": lambda node: self._number(node, 100),
+            "word-threshold": lambda node: self._number(node, 1),
+            "fail-on": lambda node: self._choice(node, FAIL_ON),
+            "severity": lambda node: {
+                code: self._choice(value, _SEVERITIES) for code, value in self._items(node, self._codes, "code")
+            },
+        }
+
+    def read(self) -> Config:
+        file = read_text(self._path)
+        try:
+            root = yaml.compose(file.text, yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            place = file.position(error.problem_mark.index if error.problem_mark else 0)
+            raise ConfigError(f"is not valid YAML: {error.problem}", self._path, *place) from error
+        except (yaml.YAMLError, RecursionError) as error:
+            raise ConfigError(f"is not valid YAML: {str(error).splitlines()[0]}", self._path) from error
+        nodes = dict(self._items(root, [*self._settings, "version", "exclude", "overrides"]))
+        if "version" in nodes and self._scalar(nodes["version"]) != FORMAT_VERSION:
+            raise self._error(nodes["version"], f"this mtqe reads config version {FORMAT_VERSION}; upgrade mtqe")
+        return Config(
+            self._path.parent,
+            Settings().updated(self._changes(nodes)),
+            [self._scalar(node) for node in self._list(nodes.get("exclude"))],
+            [self._override(node) for node in self._list(nodes.get("overrides"))],
+        )
+
+    def _override(self, node: yaml.Node) -> _Override:
+        nodes = dict(self._items(node, [*self._settings, "paths", "languages"]))
+        paths = [self._scalar(item) for item in self._list(nodes.get("paths"))]
+        tags = [self._language(item) for item in self._list(nodes.get("languages"))]
+        if not paths and not tags:
+            raise self._error(node, "an override needs 'paths' or 'languages'")
+        if tags and nodes.keys() & {"source-lang", "target-lang"}:
+            raise self._error(node, "an override that is chosen by 'languages' cannot set a language; use 'paths'")
+        return _Override(paths, tags, self._changes(nodes))
+
+    def _changes(self, nodes: dict[str, yaml.Node]) -> dict[str, Any]:
+        return {key.replace("-", "_"): read(nodes[key]) for key, read in self._settings.items() if key in nodes}
+
+    def _items(self, node: yaml.Node | None, known: Collection[str], what: str = "key") -> Iterator[tuple[str, Any]]:
+        if node is None or node.value == "":
+            return
+        if not isinstance(node, yaml.MappingNode):
+            raise self._error(node, f"expected lines of the form '{what}: value'")
+        seen = set()
+        for key_node, value in node.value:
+            key = self._scalar(key_node)
+            if key not in known:
+                raise self._error(key_node, f"unknown {what} '{key}'; {suggest(key, known)}")
+            if key in seen:
+                raise self._error(key_node, f"'{key}' is set twice; keep one")
+            seen.add(key)
+            yield key, value
+
+    def _list(self, node: yaml.Node | None) -> list[yaml.Node]:
+        if node is None or node.value == "":
+            return []
+        return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
+
+    def _scalar(self, node: yaml.Node) -> str:
+        if not isinstance(node, yaml.ScalarNode) or not node.value:
+            raise self._error(node, "expected one value here")
+        return str(node.value)
+
+    def _choice(self, node: yaml.Node, choices: Mapping[str, Any]) -> Any:
+        value = self._scalar(node)
+        if value.lower() not in choices:
+            raise self._error(node, f"'{value}' is not allowed here; {suggest(value, choices)}")
+        return choices[value.lower()]
+
+    def _number(self, node: yaml.Node, most: float) -> float:
+        try:
+            if 0 <= (number := float(self._scalar(node))) <= most:
+                return number
+        except ValueError:
+            pass
+        raise self._error(node, f"expected a number from 0 to {most}, not '{node.value}'")
+
+    def _language(self, node: yaml.Node) -> str:
+        return self._parsed(node, parse_language)
+
+    def _predictor(self, node: yaml.Node) -> str | Path:
+        return self._parsed(node, lambda name: parse_predictor(name, self._path.parent, self._predictors))
+
+    def _parsed(self, node: yaml.Node, parse: Callable[[str], _Value]) -> _Value:
+        value = self._scalar(node)
+        try:
+            return parse(value)
+        except ConfigError as error:
+            raise self._error(node, error.message) from error
+
+    def _error(self, node: yaml.Node, message: str) -> ConfigError:
+        return ConfigError(message, self._path, node.start_mark.line + 1, node.start_mark.column + 1)

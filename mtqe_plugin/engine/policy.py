@@ -1,0 +1,56 @@
+"""Decides what is flagged, and how severely. Predictors and rules only give evidence."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from mtqe_plugin.config import Settings
+from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
+
+LOW_CONFIDENCE = "low-confidence"
+
+_MOST_PHRASES = 3
+_LONGEST_QUOTE = 60
+# With more of the text in doubt than this, naming words would tell a reader nothing.
+_MOST_SHARE_MARKED = 0.7
+
+
+def apply_severities(findings: Iterable[Finding], segment: Segment, settings: Settings) -> Iterator[Finding]:
+    for finding in findings:
+        if (severity := settings.severity_of(finding.code, finding.severity)) is not None:
+            # No program loads a draft, so a fault in one breaks nothing yet.
+            if segment.state is State.DRAFT and finding.severity is Severity.ERROR:
+                severity = min(severity, Severity.WARNING)
+            yield replace(finding, severity=severity)
+
+
+def low_confidence(target: str, estimate: Estimate, threshold: float, word_threshold: float) -> Iterator[Finding]:
+    if estimate.score is None or estimate.score >= threshold:
+        return
+    spans = _suspect_phrases(target, estimate.words, word_threshold)
+    advice = "compare the whole translation with the source"
+    if spans:
+        advice = f"compare {', '.join(_quoted(span.of(target)) for span in spans)} with the source"
+    message = "; ".join([*estimate.reasons, advice])
+    # Rounded down, so that a flagged score never reads as the threshold itself.
+    yield Finding(LOW_CONFIDENCE, Severity.WARNING, f"Score {math.floor(estimate.score)} of 100: {message}.", spans)
+
+
+def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: float) -> tuple[Span, ...]:
+    runs: list[list[WordRisk]] = [[]]
+    for word in words:
+        if word.risk >= word_threshold and any(map(str.isalnum, target[word.start : word.end])):
+            runs[-1].append(word)
+        elif runs[-1]:
+            runs.append([])
+    worst = sorted(filter(None, runs), key=lambda run: -max(word.risk for word in run))
+    spans = [Span(run[0].start, run[-1].end) for run in worst]
+    if sum(span.end - span.start for span in spans) > _MOST_SHARE_MARKED * len(target):
+        return ()
+    return tuple(sorted(spans[:_MOST_PHRASES]))
+
+
+def _quoted(phrase: str) -> str:
+    phrase = " ".join(phrase.split())
+    half = _LONGEST_QUOTE // 2
+    return f'"{phrase}"' if len(phrase) <= _LONGEST_QUOTE else f'"{phrase[:half]}…{phrase[-half:]}"'

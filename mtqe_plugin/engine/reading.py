@@ -1,0 +1,61 @@
+"""Reads a file with the format that suits it, and settles its languages."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mtqe_plugin.config import Settings
+from mtqe_plugin.data import Span
+from mtqe_plugin.documents import Document
+from mtqe_plugin.errors import InputError, MtqeError
+from mtqe_plugin.files import decode, read_bytes, read_text
+from mtqe_plugin.hooks import Format
+from mtqe_plugin.languages import language_of_path, normalize, same_language
+from mtqe_plugin.registry import Registry
+
+MAX_SEGMENT_CHARACTERS = 100_000
+
+
+def read_document(path: Path, source: Path | None, registry: Registry) -> Document:
+    suiting = (found for found in registry.all("format") if path.name.lower().endswith(found.component.suffixes))
+    registered = next(suiting, None) or registry.get("format", "text")
+    reader: Format = registered.create()
+    data = read_bytes(path)
+    try:
+        with registered.blamed():
+            document = reader.parse(decode(path, data, reader.encoding(data)), read_text(source) if source else None)
+    except MtqeError as error:
+        error.path = error.path or path
+        raise
+    if source and not document.source_file:
+        raise InputError("holds its own source text; leave out --source", path)
+    for entry in document.entries:
+        if max(len(entry.segment.source), len(entry.segment.target)) > MAX_SEGMENT_CHARACTERS:
+            message = f"this segment is longer than the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split it"
+            raise document.file.error(entry.target.raw_span(Span(0, 0)).start, message)
+    return document
+
+
+def with_languages(document: Document, settings: Settings) -> Document:
+    """What the file says comes first, then the settings, then the path."""
+    source_lang = settings.source_lang or (
+        language_of_path(document.source_file.path) if document.source_file else document.usual_source_lang
+    )
+    target_lang = settings.target_lang or language_of_path(document.file.path)
+    entries = []
+    for entry in document.entries:
+        segment = replace(
+            entry.segment,
+            source_lang=normalize(entry.segment.source_lang or "") or source_lang,
+            target_lang=normalize(entry.segment.target_lang or "") or target_lang,
+        )
+        entries.append(replace(entry, segment=segment))
+    overruled = {
+        f"the file says that its {side} language is {own}, so {given} is not used"
+        for entry in entries
+        for side, own, given in (
+            ("source", entry.segment.source_lang, settings.source_lang),
+            ("target", entry.segment.target_lang, settings.target_lang),
+        )
+        if given and own != given and not same_language(own, given)
+    }
+    return replace(document, entries=entries, notes=(*document.notes, *sorted(overruled)))

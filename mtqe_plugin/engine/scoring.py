@@ -1,0 +1,93 @@
+"""Runs a predictor: once for each distinct segment, and only where the cache has no answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mtqe_plugin.data import Estimate, Segment, WordRisk
+from mtqe_plugin.engine.cache import EstimateCache, cache_key
+from mtqe_plugin.hooks import Predictor, PredictorSetup
+from mtqe_plugin.registry import Registered
+from mtqe_plugin.text.copies import is_copy, needs_translating
+from mtqe_plugin.text.prose import is_blank
+from mtqe_plugin.text.words import split_words
+from mtqe_plugin.version import VERSION
+
+Progress = Callable[[int, int], None]  # segments scored so far, and segments to score
+
+# Results are saved after each chunk, so an interrupted run keeps nearly all its work.
+_CHUNK = 512
+
+
+def is_obvious(segment: Segment) -> bool:
+    """No predictor is asked about these, and the rules have the word on them."""
+    return is_blank(segment.target) or is_blank(segment.source) or is_copy(segment)
+
+
+def _obvious_estimate(segment: Segment) -> Estimate:
+    score: float | None = 0.0
+    if is_blank(segment.source):
+        score, reason = None if is_blank(segment.target) else 0.0, "the source is blank"
+    elif is_blank(segment.target):
+        reason = "the translation is blank"
+    elif needs_translating(segment.source):
+        reason = "the translation is a copy of the source"
+    else:
+        score, reason = None, "the same as the source, which may be right for a name, a term or code"
+    return Estimate(score, uniform_risks(segment.target, 0.0 if score is None else 1.0), (reason,))
+
+
+def uniform_risks(target: str, risk: float) -> tuple[WordRisk, ...]:
+    return tuple(WordRisk(*word, risk) for word in split_words(target))
+
+
+class Scorer:
+    def __init__(self, registered: Registered, setup: PredictorSetup, cache: EstimateCache | None) -> None:
+        self._registered, self._cache = registered, cache
+        self._predictor: Predictor = registered.create(setup)
+        with registered.blamed():
+            self.signature = f"{registered.component.name}|{self._predictor.signature}|mtqe:{VERSION}"
+            self.threshold = float(self._predictor.threshold)
+
+    def estimate(self, segments: Sequence[Segment], progress: Progress | None) -> list[Estimate]:
+        keys = [cache_key(self.signature, segment) for segment in segments]
+        obvious = [is_obvious(segment) for segment in segments]
+        # Bare copies: a predictor never sees references, nor anything that the key leaves out.
+        wanted = {
+            key: Segment(segment.source, segment.target, segment.source_lang, segment.target_lang)
+            for key, segment, skip in zip(keys, segments, obvious, strict=True)
+            if not skip
+        }
+        known = self._cache.get(list(wanted), self.signature) if self._cache and wanted else {}
+        # By length, because models run batches of like length fastest.
+        todo = sorted(wanted.keys() - known.keys(), key=lambda key: len(wanted[key].source) + len(wanted[key].target))
+        for start in range(0, len(todo), _CHUNK):
+            fresh = self._predict({key: wanted[key] for key in todo[start : start + _CHUNK]})
+            if self._cache:
+                self._cache.put(fresh)
+            known |= fresh
+            if progress:
+                progress(start + len(fresh), len(todo))
+        return [
+            replace(_obvious_estimate(segment), signature=self.signature) if skip else known[key]
+            for key, segment, skip in zip(keys, segments, obvious, strict=True)
+        ]
+
+    def _predict(self, segments: dict[bytes, Segment]) -> dict[bytes, Estimate]:
+        with self._registered.blamed():
+            estimates = list(self._predictor.predict(list(segments.values())))
+            if len(estimates) != len(segments):
+                raise ValueError(f"it gave {len(estimates)} estimates for {len(segments)} segments")
+            return {
+                key: self._validated(estimate, segment.target)
+                for (key, segment), estimate in zip(segments.items(), estimates, strict=True)
+            }
+
+    def _validated(self, estimate: Estimate, target: str) -> Estimate:
+        score = None if estimate.score is None else round(float(estimate.score), 2)
+        if score is not None and not 0 <= score <= 100:
+            raise ValueError(f"it gave the score {score}, which is not from 0 to 100")
+        words = tuple(WordRisk(int(start), int(end), round(float(risk), 3)) for start, end, risk in estimate.words)
+        if not all(0 <= start < end <= len(target) and 0 <= risk <= 1 for start, end, risk in words):
+            raise ValueError("it gave a word outside the translation, or a risk that is not from 0 to 1")
+        reasons = tuple(map(str, estimate.reasons)) or (("the predictor abstains",) if score is None else ())
+        return Estimate(score, words or uniform_risks(target, 0.0), reasons, self.signature)

@@ -1,0 +1,51 @@
+"""Reads files, and says where they fail to be text."""
+
+import codecs
+from pathlib import Path
+
+from mtqe_plugin.documents import TextFile
+from mtqe_plugin.errors import InputError
+
+MAX_FILE_BYTES = 200 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # Pipes report no size, so the read is bounded too.
+            data = b"" if (size := path.stat().st_size) > MAX_FILE_BYTES else file.read(size or MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from error
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB; split it", path)
+    return data
+
+
+def read_text(path: Path) -> TextFile:
+    return decode(path, read_bytes(path), "UTF-8")
+
+
+def decode(path: Path, data: bytes, encoding: str) -> TextFile:
+    try:
+        file = TextFile(path, data.decode(encoding).removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        before = TextFile(path, data[: error.start].decode(encoding, "replace").removeprefix("\ufeff"))
+        cause = f"byte 0x{data[error.start]:02X} is not valid {encoding}"
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not error.start:
+            cause = f"the encoding is UTF-16, not {encoding}"
+        raise before.error(len(before.text), f"{cause}; save the file as {encoding}") from error
+    except (LookupError, ValueError) as error:
+        raise InputError(f"declares the unknown encoding '{encoding}'; declare and use UTF-8", path, 1) from error
+    if (nul := file.text.find("\0")) >= 0:
+        raise file.error(nul, f"has a NUL character, so it is binary or UTF-16; save the file as {encoding}")
+    _refuse_mislabelled_utf8(file, data, encoding)
+    return file
+
+
+def _refuse_mislabelled_utf8(file: TextFile, data: bytes, encoding: str) -> None:
+    """A one-byte charset accepts any bytes, and would turn UTF-8 into nonsense without a word."""
+    if codecs.lookup(encoding).name.startswith("utf") or data.isascii():
+        return
+    if data.decode("utf-8", "ignore").encode() == data:
+        offset = next(index for index, character in enumerate(file.text) if not character.isascii())
+        raise file.error(offset, f"declares the encoding {encoding} but is saved as UTF-8; declare UTF-8")

@@ -1,0 +1,37 @@
+"""Line-parallel text: line n of one file translates line n of another."""
+
+from mtqe_plugin.data import Segment
+from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
+from mtqe_plugin.errors import InputError
+
+
+class LinesFormat:
+    def encoding(self, data: bytes) -> str:
+        return "UTF-8"
+
+    def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
+        if source_file is None:
+            raise InputError(
+                "is in no format that mtqe knows; for plain text, name its source with --source", file.path
+            )
+        sources, targets = source_file.lines(), file.lines()
+        count = min(len(sources), len(targets))
+        # Blank lines that only one file has at its end shift nothing.
+        if any(line.strip() for _, line in sources[count:] + targets[count:]):
+            raise InputError(
+                f"has {len(targets)} lines, but its source {source_file.path} has {len(sources)}; "
+                "each line must have its partner",
+                file.path,
+                count + 1,
+            )
+        entries = [
+            Entry(Segment(source[1], target[1]), _mapped(*source), _mapped(*target))
+            for source, target in zip(sources, targets, strict=False)
+        ]
+        return Document(file, entries, source_file)
+
+
+def _mapped(offset: int, line: str) -> MappedText:
+    mapped = MappedText(offset)
+    mapped.append(line, offset)
+    return mapped

@@ -1,0 +1,96 @@
+"""From a segment to its windows, and from their results to one estimate."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from mtqe_plugin.data import Estimate, Segment, WordRisk
+from mtqe_plugin.predictors.neural.adapter import RATING_CENTRE, RATING_SCALE
+from mtqe_plugin.predictors.neural.inputs import Window, lay_out
+from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
+from mtqe_plugin.predictors.neural.windows import divide
+from mtqe_plugin.predictors.neural.wordpiece import WordPiece
+from mtqe_plugin.text.choices import wordings
+from mtqe_plugin.text.prose import STAND_IN, to_prose
+from mtqe_plugin.text.words import split_words
+
+_REASONS = {"unrelated": "it may translate something else", "incomplete": "part of the source may be missing"}
+# Ratings within this margin of either end are squeezed, so that they keep their order.
+_MARGIN = 10.0
+_MOST_WORDINGS = 100
+
+
+@dataclass(frozen=True)
+class _Piece:
+    window: Window
+    wording: int
+    origins: list[Sequence[int]]  # for each target token, where its characters are in the segment
+
+
+class Estimator:
+    def __init__(self, tokenizer: WordPiece, runtime: Runtime) -> None:
+        self._tokenizer, self._runtime = tokenizer, runtime
+
+    def estimate(self, segments: Sequence[Segment]) -> list[Estimate]:
+        plans = [self._plan(segment) for segment in segments]
+        windows = [piece.window for plan in plans if isinstance(plan, list) for piece in plan]
+        results = iter(self._runtime.run(windows))
+        return [
+            _combine(segment.target, plan, list(islice(results, len(plan)))) if isinstance(plan, list) else plan
+            for segment, plan in zip(segments, plans, strict=True)
+        ]
+
+    def _plan(self, segment: Segment) -> list[_Piece] | Estimate:
+        """The windows to run, or the estimate where the model has nothing to say."""
+        pieces = []
+        readings = list(islice(wordings(segment.source, segment.target), _MOST_WORDINGS + 1))
+        if len(readings) > _MOST_WORDINGS:
+            return Estimate(None, reasons=(f"more than {_MOST_WORDINGS} plural or select branches",))
+        for number, (source_parts, target_parts) in enumerate(readings):
+            source, target = to_prose(segment.source, source_parts), to_prose(segment.target, target_parts)
+            if not any(map(str.isalnum, source.text.replace(f" {STAND_IN} ", ""))):
+                continue
+            source_tokens, target_tokens = self._tokenizer.tokenize(source.text), self._tokenizer.tokenize(target.text)
+            if not target_tokens:
+                return Estimate(0.0, reasons=("the translation has no words",))
+            for target_slice, source_slice in divide(target.text, target_tokens, source.text, source_tokens):
+                tokens = target_tokens[target_slice]
+                window = lay_out([t.id for t in tokens], [t.id for t in source_tokens[source_slice]], self._tokenizer)
+                pieces.append(_Piece(window, number, [target.origins[t.start : t.end] for t in tokens]))
+        return pieces or Estimate(None, reasons=("the source has no words to translate",))
+
+
+def _combine(target: str, pieces: list[_Piece], results: list[WindowResult]) -> Estimate:
+    scores = [_score(result.outputs) for result in results]
+    worst = scores.index(min(scores))
+    # The worst wording decides. Halfway to its worst window, because a mean would hide one bad passage.
+    same_wording = [index for index, piece in enumerate(pieces) if piece.wording == pieces[worst].wording]
+    lengths = {index: len(pieces[index].window.ids) for index in same_wording}
+    mean = sum(scores[index] * length for index, length in lengths.items()) / sum(lengths.values())
+    reasons = [reason for output, reason in _REASONS.items() if results[worst].outputs[output] > 0]
+    return Estimate((mean + scores[worst]) / 2, _word_risks(target, pieces, results), tuple(reasons[:1]))
+
+
+def _score(outputs: dict[str, float]) -> float:
+    rating = RATING_CENTRE + RATING_SCALE * outputs["rating"]
+    if rating < _MARGIN:
+        return _MARGIN * math.exp(rating / _MARGIN - 1)
+    if rating > 100 - _MARGIN:
+        return 100 - _MARGIN * math.exp((100 - rating) / _MARGIN - 1)
+    return rating
+
+
+def _word_risks(target: str, pieces: list[_Piece], results: list[WindowResult]) -> tuple[WordRisk, ...]:
+    words = split_words(target)
+    word_at = {offset: index for index, word in enumerate(words) for offset in range(*word)}
+    logits: list[list[float]] = [[] for _ in words]
+    for piece, result in zip(pieces, results, strict=True):
+        for origins, logit in zip(piece.origins, result.token_logits, strict=True):
+            for index in {word_at[offset] for offset in origins if offset in word_at}:
+                logits[index].append(logit)
+    # The sigmoid of the mean logit. Tags and placeholders, which the model never saw, have no risk.
+    return tuple(
+        WordRisk(*word, 0.5 + 0.5 * math.tanh(sum(found) / len(found) / 2) if found else 0.0)
+        for word, found in zip(words, logits, strict=True)
+    )

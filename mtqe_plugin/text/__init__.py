@@ -1,0 +1,1 @@
+"""What is inside a string: placeholders, tags, prose and words."""

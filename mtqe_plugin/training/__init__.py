@@ -1,0 +1,1 @@
+"""Trains the adapter of the `neural` predictor. Needs the `train` extra."""

@@ -1,0 +1,77 @@
+"""The loss, and the optimiser loop with its checkpoints."""
+
+import logging
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mtqe_plugin.predictors.neural.adapter import RATING_CENTRE, RATING_SCALE
+from mtqe_plugin.training.batches import Batch, Row, collate
+from mtqe_plugin.training.model import Estimator
+
+log = logging.getLogger(__name__)
+
+# In the order of SENTENCE_OUTPUTS: three regressions, then two classifications.
+_CENTRES = torch.tensor([RATING_CENTRE, 0, 0])
+_SCALES = torch.tensor([RATING_SCALE, 1, 1])
+_REGRESSION_WEIGHTS = torch.tensor([0.7, 0.7, 3.0])
+_CLASSIFICATION_WEIGHT = 0.3
+_WORD_WEIGHT = 3.5 / 20  # per sentence of twenty words
+_WARM_UP_STEPS = 100
+_CHECKPOINT_STEPS = 200
+
+
+def _loss(model: Estimator, batch: Batch) -> Tensor:
+    sentences, tokens = model(batch.ids, batch.sides)
+    values, logits = sentences[:, :3], sentences[:, 3:]
+    low, high = ((bound[:, :3] - _CENTRES) / _SCALES for bound in (batch.low, batch.high))
+    regression = (values - values.detach().clamp(low, high)).square() * _REGRESSION_WEIGHTS
+    classes = batch.low[:, 3:]
+    classification = functional.binary_cross_entropy_with_logits(
+        logits, classes.clamp(min=0), weight=classes.isfinite() * _CLASSIFICATION_WEIGHT, reduction="sum"
+    )
+    words = functional.binary_cross_entropy_with_logits(
+        batch.pooled(tokens), batch.word_is_bad, weight=batch.word_weights * _WORD_WEIGHT, reduction="sum"
+    )
+    return (regression.sum() + classification + words) / 32
+
+
+def fit(model: Estimator, groups: list[list[Row]], checkpoint: Path) -> None:
+    """Trains on the batches in order, going on from the checkpoint if there is one."""
+    in_layers = {id(parameter) for parameter in model.layers.parameters()}
+    optimizer = torch.optim.AdamW(
+        [
+            {"params": model.layers.parameters(), "lr": 7e-4},
+            {"params": [p for p in model.parameters() if id(p) not in in_layers], "lr": 1e-3},
+        ],
+        weight_decay=0,
+        fused=True,
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - step / len(groups))
+    )
+    parts = {"model": model, "optimizer": optimizer, "schedule": schedule}
+    if checkpoint.exists():
+        for name, state in torch.load(checkpoint, weights_only=True).items():
+            parts[name].load_state_dict(state)
+    losses, started = [], time.monotonic()
+    for step in range(schedule.last_epoch + 1, len(groups) + 1):
+        loss = _loss(model, collate(groups[step - 1]))
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        losses.append(loss.item())
+        if step % 50 == 0:
+            log.info(
+                "step %d of %d, loss %.3f, %.0f s", step, len(groups), np.mean(losses[-50:]), time.monotonic() - started
+            )
+        if step % _CHECKPOINT_STEPS == 0 or step == len(groups):
+            torch.save({name: part.state_dict() for name, part in parts.items()}, checkpoint.with_suffix(".part"))
+            os.replace(checkpoint.with_suffix(".part"), checkpoint)
