@@ -157,9 +157,11 @@ class _ConfigReader:
             raise ConfigError(f"is not valid YAML: {error.problem}", self._path, *place) from error
         except (yaml.YAMLError, RecursionError) as error:
             raise ConfigError(f"is not valid YAML: {str(error).splitlines()[0]}", self._path) from error
+        # First, because a later version may have keys that are unknown here.
+        for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
+            if key.value == "version" and self._scalar(value) != FORMAT_VERSION:
+                raise self._error(value, f"this mtqe reads config version {FORMAT_VERSION}; upgrade mtqe")
         nodes = dict(self._items(root, [*self._settings, "version", "exclude", "overrides"]))
-        if "version" in nodes and self._scalar(nodes["version"]) != FORMAT_VERSION:
-            raise self._error(nodes["version"], f"this mtqe reads config version {FORMAT_VERSION}; upgrade mtqe")
         return Config(
             self._path.parent,
             Settings().updated(self._changes(nodes)),

@@ -8,9 +8,9 @@ from babel import localedata
 from babel.core import get_global
 
 _CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{1,8})*)(?:\.[\w-]+)?(?:@\w+)?")
-_CODE_ENDING_A_NAME = re.compile(r"(?:^|[._-])([a-z]{2,3}(?:[-_](?:[A-Z][a-z]{3}|[A-Za-z]{2}|\d{3})){0,2})(?:@\w+)?$")
-# In MT work "out.mt" is machine translation, not Maltese; the others are file types.
-_NOT_LANGUAGES_AS_SUFFIX = frozenset({".mt", ".tok", ".ts"})
+_CODE_ENDING_A_NAME = re.compile(r"(?<=[_-])[a-z]{2}(?:[-_](?:[A-Z][a-z]{3}|[A-Z]{2}|\d{3})){0,2}$")
+# In a path these mean machine translation, source and tokenised, not Maltese, Sardinian and Toki Pona.
+_JARGON = frozenset({"mt", "src", "tok"})
 
 
 @lru_cache(maxsize=1024)
@@ -34,27 +34,27 @@ def same_language(first: str | None, second: str | None) -> bool:
     return first is not None and second is not None and base_language(first) == base_language(second)
 
 
-def language_of_path(path: Path) -> str | None:
-    """The language in `cs/LC_MESSAGES/app.po`, `cs.po`, `app.cs.xlf`, `news.cs`, `cs/app.po` or `app_cs.po`."""
+def language_of_path(path: Path, *, is_source: bool = False) -> str | None:
+    """The language in `cs/LC_MESSAGES/app.po`, `news.cs`, `app.cs.xlf`, `cs.po`, `cs/app.po` or `app_cs.po`."""
     folders = path.absolute().parent.parts
-    names = [folders[folders.index("LC_MESSAGES") - 1]] if "LC_MESSAGES" in folders else []
-    if path.suffix not in _NOT_LANGUAGES_AS_SUFFIX:
-        names.append(path.suffix[1:])
-    last_part = Path(path.stem).suffix or path.stem
-    if last_part not in _NOT_LANGUAGES_AS_SUFFIX and (last_part != "mt" or path.suffix != ".txt"):
-        names.append(last_part.lstrip("."))
-    names.append(folders[-1])
-    if ending := _CODE_ENDING_A_NAME.search(path.stem.replace(".", "/")):
-        names += [ending[1]] if ending[1] != "mt" else []
-    return next(filter(None, map(_named_language, names)), None)
+    *first_parts, last_part = path.stem.split(".")
+    # Each name, and whether it may be a three-letter code: folders called "run" or "mac" are no languages.
+    names = [(path.suffix[1:], True), (last_part, bool(first_parts)), (folders[-1], False)]
+    names += [(ending, False) for ending in _CODE_ENDING_A_NAME.findall(last_part)]
+    names = [(name, any_code) for name, any_code in names if name not in _JARGON or path.name == "mt.po"]
+    if "LC_MESSAGES" in folders:
+        names.insert(0, (folders[folders.index("LC_MESSAGES") - 1], True))
+    return next(filter(None, (_named_language(name, any_code, is_source) for name, any_code in names)), None)
 
 
-def _named_language(name: str) -> str | None:
-    if "." in name or not _CODE.fullmatch(name) or not (tag := normalize(name)):
+def _named_language(name: str, any_code: bool, is_source: bool) -> str | None:
+    if "." in name or not (match := _CODE.fullmatch(name)) or not (tag := normalize(name)):
         return None
-    first, _, rest = tag.partition("-")
-    if not localedata.exists(first) or any(len(subtag) not in (2, 3, 4) for subtag in rest.split("-") if rest):
+    first, *subtags = tag.split("-")
+    if not localedata.exists(first if any_code else match[1]):
         return None
+    is_locale = localedata.exists(tag.replace("-", "_"))
     # "en-de" and "de-en" name a pair, where "pt-br" and "de-CH" name a region.
-    is_pair = name.islower() and rest and (first == "en" or not localedata.exists(tag.replace("-", "_")))
-    return normalize(rest) if is_pair and len(rest) == 2 and localedata.exists(rest.lower()) else tag
+    if name.islower() and len(subtags) == 1 and localedata.exists(subtags[0]) and (first == "en" or not is_locale):
+        return first if is_source else normalize(subtags[0])
+    return tag if is_locale or all(len(subtag) == 2 for subtag in subtags) else None

@@ -37,10 +37,8 @@ def read_document(path: Path, source: Path | None, registry: Registry) -> Docume
 
 def with_languages(document: Document, settings: Settings) -> Document:
     """What the file says comes first, then the settings, then the path."""
-    source_lang = settings.source_lang or (
-        language_of_path(document.source_file.path) if document.source_file else document.usual_source_lang
-    )
     target_lang = settings.target_lang or language_of_path(document.file.path)
+    source_lang = settings.source_lang or _implied_source_lang(document, target_lang)
     entries = []
     for entry in document.entries:
         segment = replace(
@@ -59,3 +57,11 @@ def with_languages(document: Document, settings: Settings) -> Document:
         if given and own != given and not same_language(own, given)
     }
     return replace(document, entries=entries, notes=(*document.notes, *sorted(overruled)))
+
+
+def _implied_source_lang(document: Document, target_lang: str | None) -> str | None:
+    if not document.source_file:
+        return document.usual_source_lang
+    language = language_of_path(document.source_file.path, is_source=True)
+    # A source that lies in its translation's folder does not share its language.
+    return None if language == target_lang else language

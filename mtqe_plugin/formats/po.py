@@ -10,7 +10,8 @@ from mtqe_plugin.data import Plural, Segment, State
 from mtqe_plugin.documents import Document, Entry, TextFile
 from mtqe_plugin.formats.po_syntax import Message, parse_messages
 
-_CHARSET = re.compile(rb'^[ \t]*(?:msgstr )?"Content-Type:[^\r\n]{0,80}?charset=\s*([\w.:-]+)', re.I | re.M)
+_CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^\r\n]{0,80}?charset=\s*([\w.:-]+)', re.IGNORECASE)
+_WRAP = re.compile(rb'"\s+"')
 _HEADER_BYTES = 2**16
 # As in msgfmt: a form for at most this many of the numbers to 1000 need not show the number.
 _FEW_NUMBERS = 4
@@ -24,7 +25,8 @@ class _PluralRule:
 
 class PoFormat:
     def encoding(self, data: bytes) -> str:
-        declared = _CHARSET.search(data[:_HEADER_BYTES].replace(b"\r", b"\n"))
+        header = _WRAP.sub(b"", data[:_HEADER_BYTES]).partition(b'msgid ""')[2].partition(b'msgid "')[0]
+        declared = _CHARSET.search(header)
         # "CHARSET" is the blank that templates leave.
         return declared[1].decode() if declared and declared[1] != b"CHARSET" else "UTF-8"
 

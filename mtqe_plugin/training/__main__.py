@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from mtqe_plugin.errors import ModelError
 from mtqe_plugin.predictors.neural import download
 from mtqe_plugin.predictors.neural.labse import LABSE, VOCABULARY_NAME, WEIGHTS_NAME
 from mtqe_plugin.predictors.neural.wordpiece import WordPiece
@@ -58,9 +59,9 @@ def main() -> None:
     arguments = _parse_arguments()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("mtqe_plugin").setLevel(logging.INFO)
-    if (arguments.encoder / WEIGHTS_NAME).exists():
+    try:
         download.verify(LABSE, arguments.encoder)
-    else:
+    except ModelError:
         download.download(LABSE, arguments.encoder)
     rng = random.Random(0)
     torch.manual_seed(0)

@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,6 +23,7 @@ _SCALES = torch.tensor([RATING_SCALE, 1, 1])
 _REGRESSION_WEIGHTS = torch.tensor([0.7, 0.7, 3.0])
 _CLASSIFICATION_WEIGHT = 0.3
 _WORD_WEIGHT = 3.5 / 20  # per sentence of twenty words
+_TYPICAL_BATCH = 32
 _WARM_UP_STEPS = 100
 _CHECKPOINT_STEPS = 200
 
@@ -38,7 +40,8 @@ def _loss(model: Estimator, batch: Batch) -> Tensor:
     words = functional.binary_cross_entropy_with_logits(
         batch.pooled(tokens), batch.word_is_bad, weight=batch.word_weights * _WORD_WEIGHT, reduction="sum"
     )
-    return (regression.sum() + classification + words) / 32
+    total: Tensor = regression.sum() + classification + words
+    return total / _TYPICAL_BATCH
 
 
 def fit(model: Estimator, groups: list[list[Row]], checkpoint: Path) -> None:
@@ -55,7 +58,7 @@ def fit(model: Estimator, groups: list[list[Row]], checkpoint: Path) -> None:
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - step / len(groups))
     )
-    parts = {"model": model, "optimizer": optimizer, "schedule": schedule}
+    parts: dict[str, Any] = {"model": model, "optimizer": optimizer, "schedule": schedule}
     if checkpoint.exists():
         for name, state in torch.load(checkpoint, weights_only=True).items():
             parts[name].load_state_dict(state)

@@ -60,7 +60,7 @@ class Store:
             elif self._setup.may_download:
                 download.download(self._encoder, published)
             else:
-                raise ModelError(f"the encoder is not installed; {download.HOW_TO_GET_IT.format(self._encoder)}")
+                raise download.unavailable(self._encoder, "downloading is switched off")
             log.info("converting the encoder into %s", self.folder)
             with self._writing(files.vocabulary) as path:
                 shutil.copyfile(published / VOCABULARY_NAME, path)

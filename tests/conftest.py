@@ -1,0 +1,92 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from mtqe_plugin import MtqeError, PredictorSetup, locations
+from mtqe_plugin.cli.main import main
+from mtqe_plugin.predictors.neural.predictor import NeuralPredictor
+
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+_USER_CACHE = locations.cache_dir()
+_USER_ENCODER = locations.encoder_dir()
+
+
+def skip_outside_ci(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """Each test has its own empty cache, and no network."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("MTQE_CACHE_DIR", str(folder))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.delenv("MTQE_ENCODER", raising=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model_files():
+    """The real model, kept in the user's cache so that it is downloaded only once."""
+    try:
+        return NeuralPredictor(PredictorSetup(_USER_CACHE, encoder_dir=_USER_ENCODER)).store.ready_files()
+    except MtqeError as error:
+        skip_outside_ci(str(error))
+
+
+@pytest.fixture
+def model(model_files, cache):
+    (cache / model_files.graph.parent.name).symlink_to(model_files.graph.parent)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data is not in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file under the test's folder, which is also the current one."""
+    monkeypatch.chdir(tmp_path)
+
+    def write_file(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def mtqe(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
