@@ -85,9 +85,8 @@ def main() -> None:
     rules = median_run(*check, arguments.projects, "--predictor", "none")
     show("`mtqe check` on the projects, rules only", rules, int(rules.output.splitlines()[-1].split()[1]))
     show("`mtqe --help`", median_run(MTQE, "--help"))
-    print(
-        f"\n{peer.seconds / loaded:.1f} times the peer once loaded, {peer.seconds / whole.seconds:.1f} as a whole process."
-    )
+    ratios = peer.seconds / loaded, peer.seconds / whole.seconds
+    print("\n{:.1f} times the peer once loaded, {:.1f} times as a whole process.".format(*ratios))
     print(f"One segment through the loaded API: {1000 * single:.0f} ms.")
 
 

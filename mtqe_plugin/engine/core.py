@@ -222,6 +222,8 @@ def _explain_gaps(file: FileReport, jobs: list[_Job], report: Report) -> None:
     """Says what of a file was not scored, so that silence never passes for approval."""
     path = file.document.file.path
     report.notes += [f"{path}: {note}" for note in file.document.notes]
+    if not jobs:
+        report.notes.append(f"{path}: holds no segments")
     if job := next((job for job in jobs if job.segment.is_checked and job.unknown_sides), None):
         sides = job.unknown_sides
         unknown = f"the {' and '.join(sides)} {'language is' if len(sides) == 1 else 'languages are'} unknown"

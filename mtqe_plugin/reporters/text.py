@@ -49,6 +49,8 @@ def _summary(report: Report) -> str:
     sentences = [
         f"Checked {_counted(summary.checked, 'segment')} in {_counted(summary.files, 'file')} ({scored}): {found}."
     ]
+    if not summary.checked:
+        sentences = ["Nothing was checked."]
     skipped = (summary.untranslated, "not yet translated"), (summary.excluded, "excluded")
     if passed_over := ", ".join(f"{count} {why}" for count, why in skipped if count):
         sentences.append(f"Skipped {passed_over}.")
