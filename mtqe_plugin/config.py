@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -38,15 +39,16 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         later = changes.get("severity", {})
         # A later setting for a whole kind also outranks earlier ones for its single codes.
-        earlier = {code: level for code, level in self.severity.items() if not _kinds(code) & later.keys()}
+        earlier = {code: level for code, level in self.severity.items() if not _prefixes(code) & later.keys()}
         return replace(self, **{**changes, "severity": {**earlier, **later}})
 
     def severity_of(self, code: str, default: Severity) -> Severity | None:
         """None where the code is switched off. The most specific setting wins."""
-        return self.severity.get(max(_kinds(code) & self.severity.keys(), key=len, default=""), default)
+        return self.severity.get(max(_prefixes(code) & self.severity.keys(), key=len, default=""), default)
 
 
-def _kinds(code: str) -> set[str]:
+def _prefixes(code: str) -> set[str]:
+    """`a`, `a-b` and `a-b-c` for `a-b-c`: the kinds of a finding's code, or the languages of a tag."""
     parts = code.split("-")
     return {"-".join(parts[:count]) for count in range(1, len(parts) + 1)}
 
@@ -73,7 +75,7 @@ class Config:
         for override in self.overrides:
             if override.paths and not (path and self._matches(path, override.paths)):
                 continue
-            if not override.languages or _kinds(target_lang or "").intersection(override.languages):
+            if not override.languages or _prefixes(target_lang or "").intersection(override.languages):
                 settings = settings.updated(override.changes)
         return settings
 
@@ -104,9 +106,12 @@ def _glob_matches(parts: tuple[str, ...], pattern: list[str]) -> bool:
 def find_config(folder: Path) -> Path | None:
     """The nearest config file in or above a folder."""
     folder = Path(os.path.abspath(folder))
-    return next(
-        (above / CONFIG_NAME for above in (folder, *folder.parents) if os.path.isfile(above / CONFIG_NAME)), None
-    )
+    for above in (folder, *folder.parents):
+        if os.path.isfile(path := above / CONFIG_NAME):
+            return path
+        if os.path.isfile(misnamed := path.with_suffix(".yml")):
+            raise ConfigError(f"rename this file to {CONFIG_NAME}", misnamed)
+    return None
 
 
 def parse_predictor(value: str, base: Path, installed: Collection[str]) -> str | Path:
@@ -121,7 +126,22 @@ def parse_predictor(value: str, base: Path, installed: Collection[str]) -> str |
 def parse_language(value: str) -> str:
     if tag := languages.normalize(value):
         return tag
-    raise ConfigError(f"'{value}' is not a language; use a code such as cs or pt-BR")
+    meant = languages.language_of_country(value)
+    advice = f"did you mean '{meant}'?" if meant else "use a code such as cs or pt-BR"
+    raise ConfigError(f"'{value}' is not a language; {advice}")
+
+
+def parse_threshold(value: str | float) -> float:
+    if 0 < (threshold := _parse_number(value, 100)) < 1:
+        raise ConfigError(f"scores run from 0 to 100, so {value} would flag nothing; did you mean {100 * threshold:g}?")
+    return threshold
+
+
+def _parse_number(value: str | float, most: float) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(value)) <= most:
+            return number
+    raise ConfigError(f"expected a number from 0 to {most}, not '{value}'")
 
 
 def load_config(path: Path, codes: Collection[str], predictors: Collection[str]) -> Config:
@@ -134,14 +154,14 @@ class _ConfigReader:
 
     def __init__(self, path: Path, codes: Collection[str], predictors: Collection[str]) -> None:
         self._path, self._predictors = path, predictors
-        self._codes = {*codes, *(kind for code in codes for kind in _kinds(code))} - {"low"}
+        self._codes = {*codes, *(kind for code in codes for kind in _prefixes(code))}
         self._settings: dict[str, Callable[[yaml.Node], Any]] = {
             "source-lang": self._language,
             "target-lang": self._language,
             "predictor": self._predictor,
             "encoder": lambda node: path.parent / os.path.expanduser(self._scalar(node)),
-            "threshold": lambda node: self._number(node, 100),
-            "word-threshold": lambda node: self._number(node, 1),
+            "threshold": lambda node: self._parsed(node, parse_threshold),
+            "word-threshold": lambda node: self._parsed(node, lambda value: _parse_number(value, 1)),
             "fail-on": lambda node: self._choice(node, FAIL_ON),
             "severity": lambda node: {
                 code: self._choice(value, _SEVERITIES) for code, value in self._items(node, self._codes, "code")
@@ -154,24 +174,25 @@ class _ConfigReader:
             root = yaml.compose(file.text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             place = file.position(error.problem_mark.index if error.problem_mark else 0)
-            raise ConfigError(f"is not valid YAML: {error.problem}", self._path, *place) from error
+            advice = "; put a pattern that starts with * in quotes" if "alias" in str(error.context) else ""
+            raise ConfigError(f"is not valid YAML: {error.problem}{advice}", self._path, *place) from error
         except (yaml.YAMLError, RecursionError) as error:
             raise ConfigError(f"is not valid YAML: {str(error).splitlines()[0]}", self._path) from error
         # First, because a later version may have keys that are unknown here.
         for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
-            if key.value == "version" and self._scalar(value) != FORMAT_VERSION:
+            if key.value == "version" and self._scalar(value).removesuffix(".0") != FORMAT_VERSION:
                 raise self._error(value, f"this mtqe reads config version {FORMAT_VERSION}; upgrade mtqe")
         nodes = dict(self._items(root, [*self._settings, "version", "exclude", "overrides"]))
         return Config(
             self._path.parent,
             Settings().updated(self._changes(nodes)),
-            [self._scalar(node) for node in self._list(nodes.get("exclude"))],
+            [self._pattern(node) for node in self._list(nodes.get("exclude"))],
             [self._override(node) for node in self._list(nodes.get("overrides"))],
         )
 
     def _override(self, node: yaml.Node) -> _Override:
         nodes = dict(self._items(node, [*self._settings, "paths", "languages"]))
-        paths = [self._scalar(item) for item in self._list(nodes.get("paths"))]
+        paths = [self._pattern(item) for item in self._list(nodes.get("paths"))]
         tags = [self._language(item) for item in self._list(nodes.get("languages"))]
         if not paths and not tags:
             raise self._error(node, "an override needs 'paths' or 'languages'")
@@ -213,13 +234,10 @@ class _ConfigReader:
             raise self._error(node, f"'{value}' is not allowed here; {suggest(value, choices)}")
         return choices[value.lower()]
 
-    def _number(self, node: yaml.Node, most: float) -> float:
-        try:
-            if 0 <= (number := float(self._scalar(node))) <= most:
-                return number
-        except ValueError:
-            pass
-        raise self._error(node, f"expected a number from 0 to {most}, not '{node.value}'")
+    def _pattern(self, node: yaml.Node) -> str:
+        if (pattern := self._scalar(node)).startswith("!"):
+            raise self._error(node, "a pattern cannot be negated with '!'; list the paths that it should match")
+        return pattern
 
     def _language(self, node: yaml.Node) -> str:
         return self._parsed(node, parse_language)

@@ -16,7 +16,8 @@ _JARGON = frozenset({"mt", "src", "tok"})
 @lru_cache(maxsize=1024)
 def normalize(language: str) -> str | None:
     """`cs_CZ`, `ces` or `Czech` as a BCP 47 tag; None for what is neither a code nor a name."""
-    language = language.strip()
+    if not (language := language.strip()) or language_of_country(language):
+        return None
     if not (match := _CODE.fullmatch(language)):
         names = localedata.load("en")["languages"]
         return next((normalize(code) for code, name in names.items() if name.lower() == language.lower()), None)
@@ -24,6 +25,14 @@ def normalize(language: str) -> str | None:
     base = get_global("language_aliases").get(code, code).partition("_")[0]
     subtags = [tag.title() if len(tag) == 4 else tag.upper() for tag in re.findall("[A-Za-z0-9]+", match[2])]
     return None if base == "und" else "-".join([base, *subtags])
+
+
+def language_of_country(code: str) -> str | None:
+    """`cs` for `cz`, which is a country's code and no language's."""
+    if len(code) != 2 or localedata.exists(code) or code.lower() in localedata.load("en")["languages"]:
+        return None
+    likely = get_global("likely_subtags").get(f"und_{code.upper()}")
+    return likely.partition("_")[0] if likely and code.lower() not in get_global("language_aliases") else None
 
 
 def base_language(tag: str) -> str:

@@ -87,6 +87,8 @@ def _announcements(plugin: object) -> list[tuple[str, Component]]:
         for components in getattr(manager.hook, f"mtqe_{kind}s")()
         for component in components
     ]
+    if not announced:
+        raise ValueError("it announces nothing; mark its hooks with @hookimpl")
     for kind, component in announced:
         if not isinstance(component, Component):
             raise TypeError(f"mtqe_{kind}s gave {component!r}, which is no Component")

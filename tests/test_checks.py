@@ -40,6 +40,18 @@ def findings(source, target, flags="", language="cs"):
         ("https://example.org/read the/manual", "https://example.org/read the/manual", ""),
         (">>> for word in words:\n...     print(word)", ">>> for word in words:\n...     print(word)", ""),
         ("", "", ""),
+        ("%n days", "%n日", ""),
+        ("%1 %2", "%1%2", ""),
+        ("%d of %*d", "%Id z %*d", "c-format"),
+        ("%<PRIu64> to %s {FILE}", "Do %2$s %1$<PRIu64> {SOUBOR}", "c-format"),
+        ("%*d of %s", "%3$s %2$*1$d", "c-format"),
+        ("{g, select, male {He} other {They}} left", "Elment", ""),
+        ("{n, plural, one {a day} other {# days}}", "{n}日", ""),
+        ("Hi {{name}}", "Ahoj {{name, uppercase}}", ""),
+        ("Hi $name", "Ahoj ${name}", "sh-format"),
+        ("%s: 100% sure", "%s: 100 %ig sicher", ""),
+        ("%s: see /en", "%s: viz /%c4%8d", ""),
+        ("Open https://x.org/%s/%02d", "Otevřít https://x.org/%s/%02d", ""),
     ],
 )
 def test_right_translations_are_left_alone(source, target, flags):
@@ -60,7 +72,7 @@ def test_right_translations_are_left_alone(source, target, flags):
         ("%d%% done", "Hotovo %d %", "python-format", "placeholder-malformed", ["%"]),
         ("In {a}", "V {a}}", "python-brace-format", "placeholder-malformed", ["}"]),
         ("Page %1 of %2", "Strana %1", "", "placeholder-missing", []),
-        ('<x id="A"/> left', "Odešel", "xliff", "placeholder-missing", []),
+        ('<x id="A"/> left', "Odešel", "", "placeholder-missing", []),
         (
             "{n, plural, other {# days}}",
             "{n, plural, jiné {dnů}}",
@@ -68,6 +80,22 @@ def test_right_translations_are_left_alone(source, target, flags):
             "placeholder-malformed",
             ["{n, plural, jiné {dnů}}"],
         ),
+        ("%s items", "položek", "perl-format", "placeholder-missing", []),
+        ("%s items", "položek", "new-format", "placeholder-missing", []),
+        ("Open %s: %m", "Otevřít %d: %m", "c-format", "placeholder-changed", ["%d"]),
+        ("%ld left", "Zbývá %d", "c-format", "placeholder-changed", ["%d"]),
+        ("%.*s here", "%s zde", "c-format", "placeholder-missing", []),
+        ("{} and {}", "{} a {1}", "python-brace-format", "placeholder-malformed", ["{}"]),
+        ("{n, plural, other {# days}}", "{n, plural, other {dnů}}", "", "placeholder-missing", []),
+        ("{n, plural, other {# days}}", "{n, plural, other {# dnů}", "", "placeholder-malformed", []),
+        (
+            "{g,select,a{x}other{y}}",
+            "{g,select,b{x}other{y}}",
+            "",
+            "placeholder-malformed",
+            ["{g,select,b{x}other{y}}"],
+        ),
+        ("Save Changes", "Save Changes", "", "untranslated", []),
         ("Save the file", " \u200b", "", "empty", []),
         ("Save %s", "", "", "empty", []),
         ("", "Uložit", "", "empty-source", []),
@@ -88,6 +116,12 @@ def test_a_copy_is_right_within_one_language():
 
 def test_a_renamed_placeholder_comes_with_its_fix():
     assert findings("Hi {name}", "Ahoj {jméno}")[0].replacement == "{name}"
+    assert findings('Hi <ph id="1"/>', 'Ahoj <ph id="2"/>')[0].replacement is None
+
+
+def test_the_lost_one_of_several_unnumbered_placeholders_is_named():
+    (finding,) = findings("%d files in %s", "Soubory v %s", "c-format")
+    assert finding.source_spans == ((0, 2),)
 
 
 @pytest.mark.parametrize(("rule", "codes"), [("n != 1", []), ("n % 10 != 1", ["placeholder-missing"])])

@@ -66,6 +66,9 @@ def test_the_threshold_comes_from_the_host_the_config_or_the_predictor(write):
         ("predictor: nueral", "1:12: 'nueral' is neither a predictor nor a model folder; did you mean 'neural'?"),
         ("target-lang: chech", "1:14: 'chech' is not a language"),
         ("version: 2\nnew-key: 1", "1:10: this mtqe reads config version 1"),
+        ("target-lang: cz", "1:14: 'cz' is not a language; did you mean 'cs'?"),
+        ("threshold: 0.6", "1:12: scores run from 0 to 100"),
+        ("exclude: ['!cs.po']", "1:11: a pattern cannot be negated"),
         ("- a", "1:1: expected lines of the form"),
         ("a: [", "1:5: is not valid YAML"),
     ],
@@ -73,6 +76,18 @@ def test_the_threshold_comes_from_the_host_the_config_or_the_predictor(write):
 def test_a_wrong_config_gets_its_place_and_a_suggestion(write, config, message):
     write(".mtqe.yaml", config)
     assert f".mtqe.yaml:{message}" in problem(write("cs.po", po(COPY)))
+
+
+def test_an_excluded_folder_stays_excluded_although_it_has_a_config(write):
+    write(".mtqe.yaml", "exclude: vendor")
+    write("vendor/.mtqe.yaml", "")
+    write("vendor/cs.po", "broken")
+    assert severities(".") == []
+
+
+def test_a_misnamed_config_is_not_ignored(write):
+    write(".mtqe.yml", "")
+    assert "rename this file to .mtqe.yaml" in problem(write("cs.po", po(COPY)))
 
 
 def test_an_empty_config_changes_nothing(write):

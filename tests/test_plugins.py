@@ -1,5 +1,6 @@
 import io
 import json
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -44,6 +45,8 @@ def check_with(write, *plugins, predictor="none"):
             SimpleNamespace(__name__="third-party", mtqe_checks=hookimpl(lambda: crash())),
             "the plugin third-party failed: RuntimeError: boom",
         ),
+        (SimpleNamespace(mtqe_checks=list), "mark its hooks with @hookimpl"),
+        (plugin("mtqe_checks", Component("odd", "", lambda: SimpleNamespace(check=sys.exit))), "SystemExit"),
         (plugin("mtqe_chekcs"), "unknown hook 'mtqe_chekcs'"),
         (plugin("mtqe_checks", "text"), "is no Component"),
         (plugin("mtqe_checks", Component("odd", "", "no_such_module:Check")), "the check 'odd' of third-party failed"),

@@ -79,7 +79,7 @@ def test_sources_that_are_keys_are_not_compared(write):
     units = "".join(f"<trans-unit><source>menu.item_{n}</source><target>%d</target></trans-unit>" for n in range(3))
     document = read(write("cs.xlf", f"<xliff><file><body>{units}</body></file></xliff>"))
     assert {entry.segment.state for entry in document.entries} == {State.EXCLUDED}
-    assert "keys" in document.notes[0]
+    assert "is a key" in document.notes[0]
 
 
 @pytest.mark.parametrize(

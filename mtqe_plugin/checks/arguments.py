@@ -1,17 +1,19 @@
 """The arguments that a string takes through its placeholders."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+
+import regex
 
 from mtqe_plugin.data import Span
 from mtqe_plugin.text.choices import Choice, blank_icu_syntax, icu_choices
-from mtqe_plugin.text.placeholders import SAME_TYPE, SYNTAXES, Syntax
+from mtqe_plugin.text.placeholders import BRACE, DATE_FORMAT, DIALECTS, SAME_TYPE, UNDECLARED, Dialect, Syntax
 
-Key = tuple[str, str]  # the syntax, and the argument's name or position
+Key = tuple[str, str]  # the syntax's family, and the argument's name or position
 
-_SPECIAL = re.compile("[%{}<]")
+_DATE_FORMAT = regex.compile(DATE_FORMAT)
 
 
 @dataclass(frozen=True)
@@ -19,64 +21,71 @@ class Placeholder:
     syntax: Syntax
     text: str
     span: Span
-    type: str
-    is_named: bool
+    type: str = ""
+    is_named: bool = True
 
 
 @dataclass
 class Arguments:
-    placeholders: dict[Key, list[Placeholder]] = field(default_factory=dict)
+    shown: dict[Key, list[Placeholder]] = field(default_factory=dict)
+    selecting: dict[Key, list[Placeholder]] = field(default_factory=dict)  # they choose an ICU branch
     strays: list[Span] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
 
 
+def dialect_of(source: str, flags: frozenset[str]) -> Dialect:
+    return _dialect(flags, is_date="%" in source and "%s" not in source and bool(_DATE_FORMAT.search(source)))
+
+
 @lru_cache(maxsize=256)
-def _patterns(flags: frozenset[str]) -> tuple[re.Pattern[str], dict[str, Syntax]]:
-    """One pattern for the syntaxes that the flags allow, and the syntax of each of its groups."""
-    says_format = any(flag.endswith("-format") and not flag.startswith("no-") for flag in flags)
-    escapes, alternatives, strays, syntaxes = [], [], [], {}
-    for number, syntax in enumerate(SYNTAXES):
-        declared = not flags.isdisjoint(syntax.flags)
-        denied = any(f"no-{flag}" in flags for flag in syntax.flags)
-        # Under one declared syntax, others that use its characters would only misread it.
-        shadowed = says_format and (syntax.pattern[0] == "%" or (syntax.name == "mustache" and flags & _BRACE_ESCAPES))
-        if not declared and (denied or shadowed):
-            continue
-        pattern = syntax.pattern if declared else syntax.prose_pattern or syntax.pattern
-        alternatives.append(f"(?P<s{number}>{pattern.replace('(?P<', f'(?P<s{number}_')})")
-        syntaxes[f"s{number}"] = syntax
-        breaks = not flags.isdisjoint(syntax.stray_flags)
-        escapes += [syntax.escape] if syntax.escape and (breaks or syntax.escape == "%%") else []
-        strays += [syntax.stray] if breaks else []
-    stray = [f"(?P<stray>{'|'.join(strays)})"] if strays else []
-    return re.compile(f"(?=[%{{}}<$])(?:{'|'.join([*escapes, *alternatives, *stray])})"), syntaxes
+def _dialect(flags: frozenset[str], *, is_date: bool) -> Dialect:
+    if is_date:
+        return _dialect(frozenset({"no-c-format"}), is_date=False)
+    if declared := [dialect for flag, dialect in DIALECTS.items() if flag in flags]:
+        return Dialect(
+            tuple(replace(syntax, unmistakable=True) for dialect in declared for syntax in dialect.syntaxes),
+            escape="|".join(dialect.escape for dialect in declared if dialect.escape),
+            stray="|".join(dialect.stray for dialect in declared if dialect.stray),
+            mixes_numbering=all(dialect.mixes_numbering for dialect in declared),
+            may_skip_unnamed=all(dialect.may_skip_unnamed for dialect in declared),
+        )
+    denied = {syntax.family for flag in DIALECTS if f"no-{flag}" in flags for syntax in DIALECTS[flag].syntaxes}
+    return replace(UNDECLARED, syntaxes=tuple(syntax for syntax in UNDECLARED.syntaxes if syntax.family not in denied))
 
 
-_BRACE = next(syntax for syntax in SYNTAXES if syntax.name == "brace")
-_BRACE_ESCAPES = frozenset(_BRACE.stray_flags)
+@lru_cache(maxsize=256)
+def _pattern(dialect: Dialect) -> regex.Pattern[str]:
+    """A match fills the group `stray`, or `_n` for the nth syntax. An escape fills neither."""
+    syntaxes = [f"(?P<_{number}>{syntax.pattern})" for number, syntax in enumerate(dialect.syntaxes)]
+    alternatives = [dialect.escape, *syntaxes, dialect.stray and f"(?P<stray>{dialect.stray})"]
+    return regex.compile(f"(?=[%{{}}<$])(?:{'|'.join(filter(None, alternatives))})")
 
 
-def read_arguments(text: str, flags: frozenset[str]) -> Arguments:
-    if not _SPECIAL.search(text):
-        return Arguments()
+def read_arguments(text: str, dialect: Dialect) -> Arguments:
     arguments = Arguments(choices=icu_choices(text))
     for choice in arguments.choices:
+        key = BRACE.family, choice.argument
         head = Span(choice.span.start, text.index(",", choice.span.start))
-        placeholder = Placeholder(_BRACE, f"{{{choice.argument}}}", head, "", is_named=True)
-        arguments.placeholders.setdefault((_BRACE.name, choice.argument), []).append(placeholder)
-    pattern, syntaxes = _patterns(flags)
+        arguments.selecting.setdefault(key, []).append(Placeholder(BRACE, f"{{{choice.argument}}}", head))
+        # Only the branch for all other numbers has to show the number.
+        if choice.kind != "select" and (number := text.find("#", *choice.branch("other"))) >= 0:
+            arguments.shown.setdefault(key, []).append(Placeholder(BRACE, "#", Span(number, number + 1)))
     unnamed: Counter[str] = Counter()
-    for match in pattern.finditer(blank_icu_syntax(text, arguments.choices) if arguments.choices else text):
-        if match.lastgroup == "stray":
+    for match in _pattern(dialect).finditer(blank_icu_syntax(text, arguments.choices) if arguments.choices else text):
+        groups = match.capturesdict()
+        if groups.get("stray"):
             arguments.strays.append(Span(*match.span()))
-        elif group := match.lastgroup:
-            syntax = syntaxes[group]
-            name = given = match[f"{group}_name"]
-            if not given:
-                name = str(syntax.first_position + unnamed[group])
-                unnamed[group] += 1
-            letter = match.groupdict().get(f"{group}_type") or ""
-            kind = next((letters for letters in SAME_TYPE if letter and letter in letters), letter)
-            placeholder = Placeholder(syntax, match[0], Span(*match.span()), kind, bool(given))
-            arguments.placeholders.setdefault((syntax.name, name), []).append(placeholder)
+        elif syntax := next((syntax for n, syntax in enumerate(dialect.syntaxes) if groups[f"_{n}"]), None):
+            for name, kind in _taken(groups):
+                key = syntax.family, name or str(syntax.first_position + unnamed[syntax.family])
+                unnamed[syntax.family] += not name
+                placeholder = Placeholder(syntax, match[0], Span(*match.span()), kind, is_named=bool(name))
+                arguments.shown.setdefault(key, []).append(placeholder)
     return arguments
+
+
+def _taken(groups: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """The name, if any, and the type of each argument that one placeholder takes."""
+    for star in groups.get("star", ()):
+        yield star.rstrip("$"), "d"
+    yield "".join(groups.get("name", ())), "".join(groups.get("type", ())).translate(SAME_TYPE)

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from mtqe_plugin.cli.parser import build_parser
+from mtqe_plugin.cli.parser import parse
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parsed = build_parser().parse_args(arguments)
+    parsed = parse(arguments)
 
     from mtqe_plugin.cli.console import messages_on_stderr, say_error
     from mtqe_plugin.errors import MtqeError

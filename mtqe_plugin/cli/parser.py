@@ -1,6 +1,7 @@
 """The command line's grammar. It imports nothing heavy, so that help comes at once."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
 from pathlib import Path
 
 from mtqe_plugin.version import VERSION
@@ -11,7 +12,18 @@ _EXIT_STATUS = """exit status:
   2  bad usage, or something could not be checked"""
 
 
-def build_parser() -> ArgumentParser:
+def parse(arguments: Sequence[str] | None) -> Namespace:
+    parser = _build_parser()
+    parsed, rest = parser.parse_known_args(arguments)
+    # argparse leaves over the paths that follow an option.
+    if parsed.command == "check" and not any(argument.startswith("-") for argument in rest):
+        parsed.paths += map(Path, rest)
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return parsed
+
+
+def _build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="mtqe",
         description="Finds the translations to distrust, without a reference, on your own machine.",

@@ -1,8 +1,9 @@
 """From paths or segments to verdicts."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,22 +12,23 @@ from typing import Any
 from mtqe_plugin import locations
 from mtqe_plugin.config import (
     FAIL_ON,
-    NO_PREDICTOR,
     Config,
     Settings,
     find_config,
     load_config,
     parse_language,
     parse_predictor,
+    parse_threshold,
 )
 from mtqe_plugin.data import Estimate, MetricScore, Segment
 from mtqe_plugin.documents import Document
 from mtqe_plugin.engine import policy
 from mtqe_plugin.engine.cache import EstimateCache
 from mtqe_plugin.engine.discovery import walk
+from mtqe_plugin.engine.jobs import Job, explain_gaps
 from mtqe_plugin.engine.reading import read_document, with_languages
 from mtqe_plugin.engine.rules import Rules
-from mtqe_plugin.engine.scoring import Progress, Scorer, is_obvious
+from mtqe_plugin.engine.scoring import Progress, Scorer
 from mtqe_plugin.errors import ConfigError, InputError, MtqeError
 from mtqe_plugin.hooks import Metric, PredictorSetup
 from mtqe_plugin.model_folder import read_manifest
@@ -50,21 +52,6 @@ class Options:
     may_download: bool = True
 
 
-@dataclass(frozen=True)
-class _Job:
-    segment: Segment
-    settings: Settings
-
-    @property
-    def wants_score(self) -> bool:
-        return self.segment.is_checked and self.settings.predictor != NO_PREDICTOR
-
-    @property
-    def unknown_sides(self) -> list[str]:
-        sides = (("source", self.segment.source_lang), ("target", self.segment.target_lang))
-        return [side for side, language in sides if not language]
-
-
 class Engine:
     def __init__(self, options: Options | None = None, registry: Registry | None = None) -> None:
         self.registry = registry or Registry()
@@ -73,12 +60,14 @@ class Engine:
         self._cache = EstimateCache(locations.cache_dir()) if self._options.use_cache else None
         self._scorers: dict[_PredictorChoice, Scorer] = {}
 
-    def check(self, paths: Iterable[Path], source: Path | None = None, progress: Progress | None = None) -> Report:
+    def check(
+        self, paths: Iterable[str | Path], source: Path | None = None, progress: Progress | None = None
+    ) -> Report:
         """Checks files and folders. What cannot be checked goes into the report's problems."""
         report = Report(problems=list(self.registry.failures))
         configs: dict[Path | None, Config] = {}
-        files: list[tuple[Document, Settings, list[_Job]]] = []
-        for path in self._files(list(paths), report):
+        files: list[tuple[Document, Settings, list[Job]]] = []
+        for path in self._files(map(Path, paths), report, configs):
             try:
                 config = self._config(path.parent, configs)
                 if config.excludes(path):
@@ -95,7 +84,7 @@ class Engine:
         verdicts = iter(self._judge([job for *_, jobs in files for job in jobs], report.problems, progress))
         for document, settings, jobs in files:
             report.files.append(FileReport(document, [next(verdicts) for _ in jobs], settings.fail_on))
-            _explain_gaps(report.files[-1], jobs, report)
+            explain_gaps(report.files[-1], jobs, report)
         report.problems[:] = {str(problem): problem for problem in report.problems}.values()
         return report
 
@@ -136,9 +125,7 @@ class Engine:
                 raise ConfigError(f"cannot fail on '{options.fail_on}'; {suggest(options.fail_on, FAIL_ON)}")
             overrides["fail_on"] = FAIL_ON[options.fail_on]
         if options.threshold is not None:
-            if not 0 <= options.threshold <= 100:
-                raise ConfigError(f"the threshold must be from 0 to 100, not {options.threshold}")
-            overrides["threshold"] = options.threshold
+            overrides["threshold"] = parse_threshold(options.threshold)
         if options.predictor:
             overrides["predictor"] = parse_predictor(str(options.predictor), Path(), self._predictor_names)
         if encoder := locations.encoder_dir():
@@ -153,13 +140,16 @@ class Engine:
     def _rules(self) -> Rules:
         return Rules(self.registry.all("check"))
 
-    def _files(self, paths: list[Path], report: Report) -> Iterator[Path]:
+    def _files(self, paths: Iterable[Path], report: Report, configs: dict[Path | None, Config]) -> Iterator[Path]:
         suffixes = [suffix for found in self.registry.all("format") for suffix in found.component.suffixes]
         seen = set()
         for path in paths:
             files = list(walk(path, suffixes, report.problems.append)) if os.path.isdir(path) else [path]
             if not files:
                 report.problems.append(InputError(f"holds no translation files ({', '.join(suffixes)})", path))
+            with suppress(MtqeError):  # A bad config is reported with the files that it governs.
+                config = self._config(path, configs)
+                files = [file for file in files if not config.excludes(file)]
             for file in files:
                 if (identity := os.path.realpath(file)) not in seen:
                     seen.add(identity)
@@ -173,12 +163,12 @@ class Engine:
             loaded[path] = load_config(path, codes, self._predictor_names) if path else Config()
         return loaded[path]
 
-    def _jobs(self, segments: list[Segment], config: Config, path: Path | None) -> list[_Job]:
+    def _jobs(self, segments: list[Segment], config: Config, path: Path | None) -> list[Job]:
         languages = {segment.target_lang for segment in segments}
         settings = {language: config.settings(path, language).updated(self._overrides) for language in languages}
-        return [_Job(segment, settings[segment.target_lang]) for segment in segments]
+        return [Job(segment, settings[segment.target_lang]) for segment in segments]
 
-    def _judge(self, jobs: list[_Job], problems: list[MtqeError], progress: Progress | None) -> list[Verdict]:
+    def _judge(self, jobs: list[Job], problems: list[MtqeError], progress: Progress | None) -> list[Verdict]:
         by_predictor: dict[_PredictorChoice, list[int]] = defaultdict(list)
         for index, job in enumerate(jobs):
             if job.wants_score and not job.unknown_sides:
@@ -192,21 +182,9 @@ class Engine:
                 problems.append(error)
             else:
                 scored |= {index: (found, scorer.threshold) for index, found in zip(indices, estimates, strict=True)}
-        verdicts = [self._verdict(job, scored.get(index)) for index, job in enumerate(jobs)]
-        problems += self._rules.failures
-        return verdicts
-
-    def _verdict(self, job: _Job, scored: tuple[Estimate, float] | None) -> Verdict:
-        segment, settings = job.segment, job.settings
-        if not segment.is_checked:
-            return Verdict(segment)
-        findings = self._rules.check(segment)
-        if scored and not is_obvious(segment):
-            threshold = scored[1] if settings.threshold is None else settings.threshold
-            findings += policy.low_confidence(segment.target, scored[0], threshold, settings.word_threshold)
-        return Verdict(
-            segment, tuple(policy.apply_severities(findings, segment, settings)), scored[0] if scored else None
-        )
+        findings, failures = self._rules.check([job.segment for job in jobs])
+        problems += failures
+        return [job.verdict(findings[index], scored.get(index)) for index, job in enumerate(jobs)]
 
     def _scorer(self, choice: _PredictorChoice) -> Scorer:
         if choice not in self._scorers:
@@ -216,25 +194,3 @@ class Engine:
             setup = PredictorSetup(locations.cache_dir(), folder, encoder, self._options.may_download)
             self._scorers[choice] = Scorer(self.registry.get("predictor", name), setup, self._cache)
         return self._scorers[choice]
-
-
-def _explain_gaps(file: FileReport, jobs: list[_Job], report: Report) -> None:
-    """Says what of a file was not scored, so that silence never passes for approval."""
-    path = file.document.file.path
-    report.notes += [f"{path}: {note}" for note in file.document.notes]
-    if not jobs:
-        report.notes.append(f"{path}: holds no segments")
-    if job := next((job for job in jobs if job.segment.is_checked and job.unknown_sides), None):
-        sides = job.unknown_sides
-        unknown = f"the {' and '.join(sides)} {'language is' if len(sides) == 1 else 'languages are'} unknown"
-        remedy = f"give {' and '.join(f'--{side}-lang' for side in sides)}"
-        if job.wants_score:
-            report.problems.append(InputError(f"{unknown}, so only the rules ran; {remedy}", path))
-        else:
-            report.notes.append(f"{path}: {unknown}; {remedy}")
-    abstentions = Counter(
-        verdict.estimate.reasons[0]
-        for verdict in file.verdicts
-        if verdict.estimate and verdict.score is None and not is_obvious(verdict.segment)
-    )
-    report.notes += [f"{path}: {count} not scored: {reason}" for reason, count in abstentions.items()]

@@ -1,11 +1,12 @@
 """Reads a file with the format that suits it, and settles its languages."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from mtqe_plugin.config import Settings
-from mtqe_plugin.data import Span
-from mtqe_plugin.documents import Document
+from mtqe_plugin.data import Span, State
+from mtqe_plugin.documents import Document, Entry
 from mtqe_plugin.errors import InputError, MtqeError
 from mtqe_plugin.files import decode, read_bytes, read_text
 from mtqe_plugin.hooks import Format
@@ -14,25 +15,47 @@ from mtqe_plugin.registry import Registry
 
 MAX_SEGMENT_CHARACTERS = 100_000
 
+_KEY = re.compile(r"[a-z0-9]+[._][\w.-]+")
+
 
 def read_document(path: Path, source: Path | None, registry: Registry) -> Document:
-    suiting = (found for found in registry.all("format") if path.name.lower().endswith(found.component.suffixes))
+    # A plugin's format outranks a built-in one.
+    formats = sorted(registry.all("format"), key=lambda found: found.plugin == "mtqe-plugin")
+    suiting = (found for found in formats if path.name.lower().endswith(tuple(found.component.suffixes)))
     registered = next(suiting, None) or registry.get("format", "text")
     reader: Format = registered.create()
     data = read_bytes(path)
     try:
         with registered.blamed():
             document = reader.parse(decode(path, data, reader.encoding(data)), read_text(source) if source else None)
+            _refuse_long_segments(document)
     except MtqeError as error:
         error.path = error.path or path
         raise
     if source and not document.source_file:
         raise InputError("holds its own source text; leave out --source", path)
+    return document if document.source_file else _without_keys(document)
+
+
+def _refuse_long_segments(document: Document) -> None:
     for entry in document.entries:
         if max(len(entry.segment.source), len(entry.segment.target)) > MAX_SEGMENT_CHARACTERS:
             message = f"this segment is longer than the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split it"
             raise document.file.error(entry.target.raw_span(Span(0, 0)).start, message)
-    return document
+
+
+def _without_keys(document: Document) -> Document:
+    """Comparing a translation with a key such as "menu.save" would only cry wolf."""
+    if 2 * sum(bool(_KEY.fullmatch(entry.segment.source)) for entry in document.entries) <= len(document.entries):
+        return document
+    entries = [
+        entry if " " in entry.segment.source else replace(entry, segment=replace(entry.segment, state=State.EXCLUDED))
+        for entry in document.entries
+    ]
+    count = sum(entry.segment.state is State.EXCLUDED for entry in entries)
+    return replace(
+        document, entries=entries, notes=(*document.notes, f"{count} not checked: the source is a key, not text")
+    )
 
 
 def with_languages(document: Document, settings: Settings) -> Document:
@@ -46,7 +69,7 @@ def with_languages(document: Document, settings: Settings) -> Document:
             source_lang=normalize(entry.segment.source_lang or "") or source_lang,
             target_lang=normalize(entry.segment.target_lang or "") or target_lang,
         )
-        entries.append(replace(entry, segment=segment))
+        entries.append(Entry(segment, entry.source, entry.target, entry.key))
     overruled = {
         f"the file says that its {side} language is {own}, so {given} is not used"
         for entry in entries

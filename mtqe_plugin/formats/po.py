@@ -12,6 +12,8 @@ from mtqe_plugin.formats.po_syntax import Message, parse_messages
 
 _CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^\r\n]{0,80}?charset=\s*([\w.:-]+)', re.IGNORECASE)
 _WRAP = re.compile(rb'"\s+"')
+# Where GNOME and KDE ask translators for their own names.
+_CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 _HEADER_BYTES = 2**16
 # As in msgfmt: a form for at most this many of the numbers to 1000 need not show the number.
 _FEW_NUMBERS = 4
@@ -52,7 +54,7 @@ def _plural_rule(header_field: str) -> _PluralRule:
         for number in range(1001):
             numbers_of_form[int(form_of(number))].append(number)
     except (ValueError, ArithmeticError, SyntaxError):
-        return _PluralRule(0, {})
+        return _plural_rule("plural=n != 1")  # gettext's default
     return _PluralRule(int(form_of(1)) if len(numbers_of_form) > 1 else None, numbers_of_form)
 
 
@@ -71,5 +73,7 @@ def _entries(message: Message, languages: tuple[str | None, str | None], rule: _
         # Once the first form is filled in, gettext shows users the blank ones as they are.
         is_shown = not is_fuzzy and targets[0].text and numbers
         state = (State.DRAFT if is_fuzzy else State.TRANSLATED) if target.text or is_shown else State.UNTRANSLATED
+        if source.text in _CREDITS:
+            state = State.EXCLUDED
         segment = Segment(source.text, target.text, *languages, frozenset(message.flags), state, plural)
         yield Entry(segment, source, target, context)

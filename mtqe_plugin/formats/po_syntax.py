@@ -9,7 +9,7 @@ from mtqe_plugin.documents import MappedText, TextFile
 _TOKEN = re.compile(
     r"""\s*(?:
         "(?P<string>[^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*)"
-      | (?P<comment>\#[^\r\n]*)
+      | (?P<comment>(?:\#|domain[ \t]+")[^\r\n]*)
       | (?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d{1,3}\s*\])?)(?!\w)
       | (?P<other>\S{1,30})
       | \Z

@@ -1,9 +1,7 @@
 """XLIFF 1.2 and 2.x. In a segment's text, an inline tag reads `<x id="1"/>` or `<g id="1">`."""
 
 import html
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mtqe_plugin.data import Segment, State
 from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
@@ -15,8 +13,6 @@ _PAIRED_CODES = frozenset({"g", "pc"})
 _OPAQUE_CODES = frozenset({"x", "bx", "ex", "ph", "bpt", "ept", "it", "sc", "ec"})
 _NOT_STARTED = frozenset({"new", "needs-translation", "initial"})
 _FINISHED = frozenset({"translated", "reviewed", "signed-off", "final"})
-_FLAGS = frozenset({"xliff"})
-_KEY = re.compile(r"[a-z0-9]+(?:[._][\w-]+)+")
 
 _Languages = tuple[str | None, str | None]
 
@@ -30,12 +26,7 @@ class XliffFormat:
         if root.name != "xliff":
             raise file.error(root.start, f"is not XLIFF: its root element is <{root.name}>, not <xliff>")
         languages = root.attributes.get("srcLang"), root.attributes.get("trgLang")
-        entries = list(_Reader(file).entries(root, languages, translate=True))
-        if 2 * sum(bool(_KEY.fullmatch(entry.segment.source)) for entry in entries) <= max(2, len(entries)):
-            return Document(file, entries)
-        # Comparing a translation with a key such as "menu.save" would only cry wolf.
-        entries = [replace(entry, segment=replace(entry.segment, state=State.EXCLUDED)) for entry in entries]
-        return Document(file, entries, notes=("not checked: its <source> elements hold keys, not text",))
+        return Document(file, list(_Reader(file).entries(root, languages, translate=True)))
 
 
 class _Reader:
@@ -72,7 +63,7 @@ class _Reader:
             source = self._mapped(source_element)
             target = self._mapped(target_element) if target_element else MappedText(source_element.start)
             state = _state(source.text, target.text, marked) if translate else State.EXCLUDED
-            yield Entry(Segment(source.text, target.text, source_lang, target_lang, _FLAGS, state), source, target, key)
+            yield Entry(Segment(source.text, target.text, source_lang, target_lang, state=state), source, target, key)
 
     def _mapped(self, element: Element) -> MappedText:
         mapped = MappedText(element.content_start if element.children else element.start)
@@ -102,7 +93,7 @@ class _Reader:
 
 
 def _tag(element: Element) -> str:
-    identifier = element.attributes.get("id") or element.attributes.get("startRef")
+    identifier = next(filter(None, map(element.attributes.get, ("copyOf", "id", "startRef"))), None)
     return f'{element.name} id="{html.escape(identifier)}"' if identifier else element.name
 
 

@@ -13,6 +13,14 @@ MAX_DEPTH = 100
 
 _DECLARED_ENCODING = re.compile(rb"""(?:\xef\xbb\xbf)?<\?xml[^>]{0,80}?encoding\s*=\s*["']([\w.:-]+)""")
 _TAG = re.compile(r"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
+_PLAINER = {
+    expat.errors.XML_ERROR_NO_ELEMENTS: ("the file ends too early", ""),
+    expat.errors.XML_ERROR_INVALID_TOKEN: ("a stray character", "; write a bare & as &amp; and < as &lt;"),
+    expat.errors.XML_ERROR_UNDEFINED_ENTITY: (
+        "undefined entity",
+        "; write the character itself, or its number: &#160;",
+    ),
+}
 
 
 class Text(NamedTuple):
@@ -74,11 +82,9 @@ class _TreeBuilder:
         except expat.ExpatError as error:
             offset = self._offset_at(max(self._parser.ErrorByteIndex, self._byte_offset))
             inside = f" inside <{self._open[-1].name}>" if len(self._open) > 1 else ""
-            cause = expat.ErrorString(error.code).replace("no element found", "the file ends too early")
-            cause = cause.replace("not well-formed (invalid token)", "a stray character, such as a bare & or <,")
-            raise self._file.error(
-                offset, f"is not valid XML: {cause.rstrip(',') if not inside else cause}{inside}"
-            ) from error
+            cause = expat.ErrorString(error.code)
+            cause, advice = _PLAINER.get(cause, (cause, ""))
+            raise self._file.error(offset, f"is not valid XML: {cause}{inside}{advice}") from error
         return next(self._open[0].elements())
 
     def _offset_at(self, byte_offset: int) -> int:

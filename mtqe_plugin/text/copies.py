@@ -1,24 +1,28 @@
 """Tells a translation that was never made from one that is rightly the same as its source."""
 
 import re
+from pathlib import Path
 
 from mtqe_plugin.data import Segment
 from mtqe_plugin.languages import same_language
 from mtqe_plugin.text.choices import blank_icu_syntax, icu_choices
 from mtqe_plugin.text.prose import NOT_PROSE
 
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-_QUOTED_CODE = re.compile(r"(?::[\w:]{1,20}:)?`+[^`]*`+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_QUOTED_CODE = re.compile(r"(?::[\w:]{1,20}:)?`[^`]{1,200}`")
 _SOURCE_CODE = re.compile(
-    r"^\s*(?:>>>|\.\.\. {2}|\$ |def |class \w+[:(]|import \w+$)|\w\(\w*[)'\"]|\w\.\w+\(|\w = \S|[{};]$", re.M
+    r"^[ \t]*(?:>>>|\.\.\. {2}|\$ |def |class \w+[:(]|import \w+$)|\w\(\w{0,40}[)'\"]|\w\.\w{1,40}\(|\w = \S|[{};]$",
+    re.M,
 )
-_IDENTIFIER = re.compile(r"^[-./\\]|\w[._/\\@=:]+\w|[\d_]")
+_IDENTIFIER = re.compile(r"^[-./\\]|\w[._/\\@=:]{1,3}\w|[\d_]")
 _PUNCTUATION = "\"'“”‘’„«»()[]!?.,:;…*-–—。、，！？।"
 _UNCASED_LETTERS = 6
+# Words that make a run of capitalised English words a phrase ("Save Changes") and not a name.
+_PLAIN_ENGLISH = frozenset(Path(__file__).with_name("english_words.txt").read_text(encoding="utf-8").split())
 
 
 def is_copy(segment: Segment) -> bool:
-    """The letters are the same, though case, spacing and punctuation may differ."""
+    """The letters and digits are the same, though case, spacing and punctuation may differ."""
     if same_language(segment.source_lang, segment.target_lang):
         return False
     sources = (segment.plural.singular, segment.plural.plural) if segment.plural else (segment.source,)
@@ -37,6 +41,8 @@ def needs_translating(source: str) -> bool:
     words = {token for token in tokens if sum(map(str.isalpha, token)) > 1}
     plain = [word for word in words if word[1:].islower()]
     lower_case = [word for word in plain if word.islower()]
+    if len(plain) > 1 and sum(word.lower() in _PLAIN_ENGLISH for word in plain) > 1:
+        return True
     if len(plain) == 2:
         return any(len(word) > 3 for word in lower_case)
     # Capitals suggest a name, until there are too many words for one.
@@ -44,4 +50,4 @@ def needs_translating(source: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", NOT_PROSE.sub("", text)).casefold()
+    return _NOT_ALPHANUMERIC.sub("", NOT_PROSE.sub("", text)).casefold()

@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from mtqe_plugin.data import Span
-from mtqe_plugin.text.placeholders import ANY_PLACEHOLDER, TAG
+from mtqe_plugin.text.placeholders import TAG, UNDECLARED
 
 STAND_IN = "X"
 
@@ -15,9 +17,10 @@ _INLINE_TAGS = frozenset(
     {"a", "b", "i", "u", "s", "em", "strong", "span", "sub", "sup", "small", "code", "font"}
     | {"g", "pc", "bpt", "ept", "bx", "ex", "sc", "ec"}
 )
+_PLACEHOLDER = "|".join(syntax.pattern for syntax in UNDECLARED.syntaxes)
 # The look-ahead spares the alternatives at nearly every position. A lone "#" is ICU's number.
-NOT_PROSE = re.compile(
-    rf"(?=[<&%{{$#])(?:{TAG}|(?P<entity>&#?\w{{1,10}};)|(?P<percent>%%)|{ANY_PLACEHOLDER}|(?<![\w#])\#(?![\w#]))"
+NOT_PROSE = regex.compile(
+    rf"(?=[<&%{{$#])(?:{TAG}|(?P<entity>&#?\w{{1,10}};)|(?P<percent>%%)|{_PLACEHOLDER}|(?<![\w#])\#(?![\w#]))"
 )
 _INVISIBLE = re.compile(r'[\s\u200b-\u200f\u2060\ufeff]+|<(?:g|pc) id="[^"]*">|</(?:g|pc)>')
 
@@ -46,7 +49,7 @@ def to_prose(original: str, parts: Sequence[Span] | None = None) -> Prose:
     return Prose("".join(pieces), origins)
 
 
-def _replacement(match: re.Match[str]) -> str:
+def _replacement(match: regex.Match[str]) -> str:
     if match["tag"]:
         return "" if match["tag"].lower() in _INLINE_TAGS else " "
     if match["entity"]:
