@@ -52,8 +52,13 @@ def _wrong_arguments(segment: Segment, source: Arguments, target: Arguments, dia
         yield _renamed(missing[0], extra[0], segment.source)
         return
     for old in _really_gone(missing, required, target.shown):
-        message = f"The placeholder {old.text} is missing; put it back, exactly as the source writes it."
-        yield Finding("placeholder-missing", Severity.ERROR, message, (), _in_source(old, segment.source))
+        spans = _in_source(old, segment.source)
+        advice = "put it back, exactly as the source writes it"
+        if not spans:
+            advice = "this form also stands for numbers other than 1, so add it as the source's plural has it"
+        yield Finding(
+            "placeholder-missing", Severity.ERROR, f"The placeholder {old.text} is missing; {advice}.", (), spans
+        )
     for new in _really_gone(extra, target.shown, offered):
         message = f"The source has no argument for the placeholder {new.text}; remove it."
         yield Finding("placeholder-extra", Severity.ERROR, message, (new.span,))
