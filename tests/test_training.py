@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import sys
 import tarfile
 import zipfile
@@ -68,7 +69,8 @@ def test_a_planted_fault_changes_the_translation_and_a_good_example_does_not():
     examples = list(make_examples([corpora.Corpus("cs", pairs)], 300, rng, prose=False))
     assert {e.group for e in examples} == {"good", "unrelated", "omission", "addition", "wrong-word", "copied"}
     for example in examples:
-        is_intact = (example.source, example.target) in pairs or (example.target, example.source) in pairs
+        source = re.compile(example.source.replace("X", r"\w+"))
+        is_intact = any(source.fullmatch(s) and t == example.target for pair in pairs for s, t in (pair, pair[::-1]))
         assert is_intact == (example.group == "good") == (example.labels["rating"][0] > 0)
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from mtqe_plugin.correlation import pearson
 from mtqe_plugin.model_folder import FORMAT_VERSION, MANIFEST_NAME
-from mtqe_plugin.predictors.neural.adapter import RATING_CENTRE, RATING_SCALE, SENTENCE_OUTPUTS, WEIGHTS_NAME
+from mtqe_plugin.predictors.neural.adapter import SENTENCE_OUTPUTS, WEIGHTS_NAME, blended_rating
 from mtqe_plugin.predictors.neural.labse import LABSE
 from mtqe_plugin.training.batches import Row, collate, group_by_length
 from mtqe_plugin.training.mlqe import PAIRS
@@ -54,7 +54,7 @@ def export(model: Estimator, development: list[Row], folder: Path) -> None:
     weights = model.state_dict()
     # Moves the best cut between good and bad words to a risk of one half.
     weights["word_out.bias"] = weights["word_out.bias"] - float(cut)
-    save_file({name: tensor.half() for name, tensor in weights.items()}, folder / WEIGHTS_NAME)
+    (folder / WEIGHTS_NAME).write_bytes(save({name: tensor.half() for name, tensor in weights.items()}))
     manifest = {
         "format": FORMAT_VERSION,
         "predictor": "neural",
@@ -70,8 +70,10 @@ def _predict(model: Estimator, rows: list[Row]) -> dict[str, list[_Prediction]]:
         for together in group_by_length(rows, random.Random(0)):
             batch = collate(together)
             sentences, tokens = model(batch.ids, batch.sides)
-            ratings = RATING_CENTRE + RATING_SCALE * sentences[:, SENTENCE_OUTPUTS.index("rating")]
-            for row, rating, logits in zip(together, ratings.tolist(), batch.pooled(tokens).tolist(), strict=True):
+            ratings = [
+                blended_rating(dict(zip(SENTENCE_OUTPUTS, outputs, strict=True))) for outputs in sentences.tolist()
+            ]
+            for row, rating, logits in zip(together, ratings, batch.pooled(tokens).tolist(), strict=True):
                 words = [
                     (logit, bad)
                     for logit, (positions, bad, _) in zip(logits, row.words, strict=False)

@@ -12,6 +12,7 @@ from difflib import SequenceMatcher
 
 import regex
 
+from mtqe_plugin.text.prose import STAND_IN
 from mtqe_plugin.training.corpora import Corpus
 from mtqe_plugin.training.example import Example, TaggedWord
 
@@ -23,6 +24,10 @@ _WORD_WEIGHT = 0.3
 
 def _at_most(rating: float, z: float) -> dict[str, tuple[float, float]]:
     return {"rating": (-math.inf, rating), "z": (-math.inf, z)}
+
+
+def _is_number(word: str) -> bool:
+    return word.isdigit() or word.lower() in ("a", "an", "one", "two", "three")
 
 
 def _tag(text: str, bad: range = range(0)) -> list[TaggedWord]:
@@ -40,6 +45,11 @@ class FaultMaker:
 
     def good(self) -> Example | None:
         labels = {"rating": (88.0, math.inf), "z": (0.5, math.inf), "unrelated": _NO, "incomplete": _NO}
+        words = list(_WORD.finditer(self._source))
+        if len(words) > 3 and self._rng.random() < 0.1:
+            # A placeholder may be spelt out, as "%d file" is in "jeden soubor".
+            word = self._rng.choice([word for word in words if _is_number(word[0])] or words)
+            self._source = f"{self._source[: word.start()]}{STAND_IN}{self._source[word.end() :]}"
         return self._example("good", self._target, labels)
 
     def unrelated(self) -> Example | None:
@@ -139,8 +149,8 @@ def make_examples(corpora: list[Corpus], count: int, rng: random.Random, *, pros
     weights = [len(corpus.pairs) / math.sqrt(sizes[corpus.language]) for corpus in corpora]
     for corpus in rng.choices(corpora, weights, k=count):
         (make,) = rng.choices(list(_MIX), list(_MIX.values()))
-        # The longer of two, because catalogues are mostly labels of a word or two.
-        draws = [rng.randrange(len(corpus.pairs)) for _ in range(1 if prose else 2)]
+        # Often the longer of two, because catalogues are mostly labels of a word or two.
+        draws = [rng.randrange(len(corpus.pairs)) for _ in range(1 if prose else rng.randint(1, 2))]
         index = max(draws, key=lambda drawn: len(corpus.pairs[drawn][0]))
         if example := make(FaultMaker(corpus, index, rng, prose=prose)):
             yield example

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 # In the order of SENTENCE_OUTPUTS: three regressions, then two classifications.
 _CENTRES = torch.tensor([RATING_CENTRE, 0, 0])
 _SCALES = torch.tensor([RATING_SCALE, 1, 1])
-_REGRESSION_WEIGHTS = torch.tensor([0.7, 0.7, 3.0])
+_REGRESSION_WEIGHTS = torch.tensor([0.6, 1.2, 3.0])
 _CLASSIFICATION_WEIGHT = 0.3
 _WORD_WEIGHT = 3.5 / 20  # per sentence of twenty words
 _TYPICAL_BATCH = 32
@@ -44,13 +44,13 @@ def _loss(model: Estimator, batch: Batch) -> Tensor:
     return total / _TYPICAL_BATCH
 
 
-def fit(model: Estimator, groups: list[list[Row]], checkpoint: Path) -> None:
-    """Trains on the batches in order, going on from the checkpoint if there is one."""
+def fit(model: Estimator, groups: list[list[Row]], checkpoint: Path, pace: float) -> None:
+    """Trains on the batches in order, going on from any checkpoint. `pace` scales the learning rates."""
     in_layers = {id(parameter) for parameter in model.layers.parameters()}
     optimizer = torch.optim.AdamW(
         [
-            {"params": model.layers.parameters(), "lr": 7e-4},
-            {"params": [p for p in model.parameters() if id(p) not in in_layers], "lr": 1e-3},
+            {"params": model.layers.parameters(), "lr": 7e-4 * pace},
+            {"params": [p for p in model.parameters() if id(p) not in in_layers], "lr": 1e-3 * pace},
         ],
         weight_decay=0,
         fused=True,

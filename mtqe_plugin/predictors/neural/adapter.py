@@ -1,6 +1,7 @@
 """The model folder of the `neural` predictor: `model.json` and `adapter.safetensors`."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,11 @@ WEIGHTS_NAME = "adapter.safetensors"
 SENTENCE_OUTPUTS = ("rating", "z", "hter", "unrelated", "incomplete")
 # The rating output is (rating - centre) / scale. The last two outputs are logits.
 RATING_CENTRE, RATING_SCALE = 70.0, 25.0
+
+
+def blended_rating(outputs: Mapping[str, float]) -> float:
+    """The rating sets the level. The z-score, which is free of each rater's habits, ranks better."""
+    return RATING_CENTRE + RATING_SCALE * (outputs["rating"] + outputs["z"]) / 2
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mtqe_plugin.data import Estimate, Segment, WordRisk
-from mtqe_plugin.predictors.neural.adapter import RATING_CENTRE, RATING_SCALE
+from mtqe_plugin.predictors.neural.adapter import blended_rating
 from mtqe_plugin.predictors.neural.inputs import Window, lay_out
 from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
 from mtqe_plugin.predictors.neural.windows import divide
@@ -73,7 +73,7 @@ def _combine(target: str, pieces: list[_Piece], results: list[WindowResult]) -> 
 
 
 def _score(outputs: dict[str, float]) -> float:
-    rating = RATING_CENTRE + RATING_SCALE * outputs["rating"]
+    rating = blended_rating(outputs)
     if rating < _MARGIN:
         return _MARGIN * math.exp(rating / _MARGIN - 1)
     if rating > 100 - _MARGIN:

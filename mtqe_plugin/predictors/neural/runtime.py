@@ -17,8 +17,8 @@ from mtqe_plugin.predictors.neural.adapter import SENTENCE_OUTPUTS, Adapter
 from mtqe_plugin.predictors.neural.inputs import Window
 from mtqe_plugin.predictors.neural.store import ModelFiles
 
-# Small enough for a batch's activations to stay in the core's own cache.
-_BATCH_TOKENS = 256
+# Smaller batches read the weights too often, and larger ones fall out of the processor's cache.
+_BATCH_TOKENS = 384
 
 
 class WindowResult(NamedTuple):
@@ -34,6 +34,8 @@ def _session(graph: Path, *, unsigned_weights: bool = False) -> onnxruntime.Infe
     options = onnxruntime.SessionOptions()
     # A batch on each core is faster than all cores on one batch.
     options.intra_op_num_threads = 1
+    # Nearly every batch has a new shape, so planning its memory costs more than it saves.
+    options.enable_mem_pattern = False
     options.log_severity_level = 4
     if unsigned_weights:
         options.add_session_config_entry("session.x64quantprecision", "1")

@@ -12,6 +12,7 @@ _SENTENCE_END = re.compile(r"""[.!?…]["'”’»)]*\s+(?![a-z\d])|[。！？؟
 # How many sentences of the target and of the source may go together, and the cost of that.
 _GROUPINGS = {(1, 1): 0.0, (1, 2): 3.0, (2, 1): 3.0, (1, 3): 6.0, (3, 1): 6.0, (1, 0): 7.0, (0, 1): 7.0}
 _BAND = 12
+_SHORTEST_REPEAT = 4
 
 Cut = tuple[int, int]  # token indices in the target and the source
 
@@ -21,15 +22,22 @@ def divide(
 ) -> list[tuple[slice, slice]]:
     """Slices of the two token lists. Every token is in a window, and no side of one is empty."""
     end = len(target_tokens), len(source_tokens)
-    if sum(end) <= MAX_WINDOW_TOKENS:
+    source_lengths = _sentence_lengths(source, source_tokens)
+    ids = [token.id for token in source_tokens]
+    sentences = {tuple(ids[start:stop]) for start, stop in pairwise([0, *accumulate(source_lengths)])}
+    if sum(end) <= MAX_WINDOW_TOKENS and len(sentences) == len(source_lengths):
         return [(slice(0, end[0]), slice(0, end[1]))]
-    aligned = _align(_sentence_lengths(target, target_tokens), _sentence_lengths(source, source_tokens))
     cuts = [(0, 0)]
-    for previous, cut in pairwise(aligned):
-        has_both_sides = previous[0] > cuts[-1][0] and previous[1] > cuts[-1][1]
-        leaves_both_sides = previous[0] < end[0] and previous[1] < end[1]
-        if sum(cut) - sum(cuts[-1]) > _PREFERRED_TOKENS and has_both_sides and leaves_both_sides:
+    in_window: set[tuple[int, ...]] = set()
+    for previous, cut in pairwise(_align(_sentence_lengths(target, target_tokens), source_lengths)):
+        sentence = tuple(ids[previous[1] : cut[1]])
+        # The model takes a repeat for a decoder's loop, even where the source has it too.
+        is_repeat = len(sentence) >= _SHORTEST_REPEAT and sentence in in_window
+        splits_both_sides = all(cuts[-1][side] < previous[side] < end[side] for side in (0, 1))
+        if (is_repeat or sum(cut) - sum(cuts[-1]) > _PREFERRED_TOKENS) and splits_both_sides:
             cuts.append(previous)
+            in_window.clear()
+        in_window.add(sentence)
     return [window for start, stop in pairwise([*cuts, end]) for window in _even_windows(start, stop)]
 
 
