@@ -2,6 +2,7 @@
 
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -50,7 +51,10 @@ def median_run(*command: str | Path) -> Run:
 
 def show(name: str, timed: Run, segments: int | None = None) -> None:
     rate = f"{segments / timed.seconds:.1f}" if segments else ""
-    print(f"| {name} | {timed.seconds:.2f} | {rate} | {timed.megabytes:.0f} |", flush=True)
+    # A child inherits this process's peak, so a lower one cannot be seen.
+    floor = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = f"{timed.megabytes:.0f}" if timed.megabytes > floor else f"at most {floor:.0f}"
+    print(f"| {name} | {timed.seconds:.2f} | {rate} | {peak} |", flush=True)
 
 
 def main() -> None:
@@ -70,8 +74,9 @@ def main() -> None:
         estimate = MTQE, "estimate", "--source", source, "--target", target, *LANGUAGES, "--format", "jsonl"
 
         peer = run(sys.executable, ROOT / "benchmarks/peer.py", source, target)
-        peer = peer._replace(seconds=float(peer.output))
-        show("CometKiwi-shaped encoder, once loaded", peer, count)
+        peer_loaded = float(peer.output)
+        show("CometKiwi-shaped encoder, once loaded", peer._replace(seconds=peer_loaded), count)
+        show("the same, whole process", peer, count)
         api = run(sys.executable, "-c", API_PROGRAM, source, target)
         loaded, single = map(float, api.output.split())
         show("Python API, once loaded", api._replace(seconds=loaded), count)
@@ -85,7 +90,7 @@ def main() -> None:
     rules = median_run(*check, arguments.projects, "--predictor", "none")
     show("`mtqe check` on the projects, rules only", rules, int(rules.output.splitlines()[-1].split()[1]))
     show("`mtqe --help`", median_run(MTQE, "--help"))
-    ratios = peer.seconds / loaded, peer.seconds / whole.seconds
+    ratios = peer_loaded / loaded, peer.seconds / whole.seconds
     print("\n{:.1f} times the peer once loaded, {:.1f} times as a whole process.".format(*ratios))
     print(f"One segment through the loaded API: {1000 * single:.0f} ms.")
 

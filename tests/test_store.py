@@ -62,7 +62,7 @@ def prepare(hub, cache):
 
 def test_the_encoder_is_downloaded_once_with_a_note_of_its_size(hub, prepare, cache, caplog):
     assert prepare() == prepare()
-    assert "graph-2.onnx" in prepare(digest="2")
+    assert prepare(digest="2").keys() != prepare().keys()
     assert hub.requests == [(name, 0) for name in NAMES]
     assert "(2 MB)" in caplog.text
     assert not list(cache.rglob("model.safetensors"))
@@ -124,5 +124,5 @@ store.Store({hub.encoder!r}, ours, PredictorSetup(Path({str(cache)!r}))).ready_f
 
 def test_a_file_that_was_cut_short_is_made_again(prepare, cache):
     whole = prepare()
-    next(cache.rglob("graph-1.onnx")).write_bytes(b"short")
+    next(cache.rglob("graph*.onnx")).write_bytes(b"short")
     assert prepare() == whole

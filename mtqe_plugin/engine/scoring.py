@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from mtqe_plugin.data import Estimate, Segment, WordRisk
 from mtqe_plugin.engine.cache import EstimateCache, cache_key
@@ -15,7 +16,8 @@ from mtqe_plugin.version import VERSION
 Progress = Callable[[int, int], None]  # segments scored so far, and segments to score
 
 # Results are saved after each chunk, so an interrupted run keeps nearly all its work.
-_CHUNK = 512
+# The first is short, so that progress shows early.
+_FIRST_CHUNK, _CHUNK = 256, 1024
 
 
 def is_obvious(segment: Segment) -> bool:
@@ -60,13 +62,14 @@ class Scorer:
         known = self._cache.get(list(wanted), self.signature) if self._cache and wanted else {}
         # By length, because models run batches of like length fastest.
         todo = sorted(wanted.keys() - known.keys(), key=lambda key: len(wanted[key].source) + len(wanted[key].target))
-        for start in range(0, len(todo), _CHUNK):
-            fresh = self._predict({key: wanted[key] for key in todo[start : start + _CHUNK]})
+        edges = [0, *range(_FIRST_CHUNK, len(todo), _CHUNK), len(todo)] if todo else []
+        for start, stop in pairwise(edges):
+            fresh = self._predict({key: wanted[key] for key in todo[start:stop]})
             if self._cache:
                 self._cache.put(fresh)
             known |= fresh
             if progress:
-                progress(start + len(fresh), len(todo))
+                progress(stop, len(todo))
         return [
             replace(_obvious_estimate(segment), signature=self.signature) if skip else known[key]
             for key, segment, skip in zip(keys, segments, obvious, strict=True)

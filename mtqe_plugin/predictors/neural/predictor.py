@@ -10,7 +10,7 @@ from mtqe_plugin.hooks import PredictorSetup
 from mtqe_plugin.languages import base_language
 from mtqe_plugin.predictors.neural.adapter import SHIPPED_MODEL, open_adapter
 from mtqe_plugin.predictors.neural.labse import LABSE, LANGUAGES
-from mtqe_plugin.predictors.neural.store import CONVERSION_VERSION, Store
+from mtqe_plugin.predictors.neural.store import CONVERSION_VERSION, GRAPH_VERSION, Store
 
 if TYPE_CHECKING:
     from mtqe_plugin.predictors.neural.estimation import Estimator
@@ -23,7 +23,8 @@ class NeuralPredictor:
             raise ModelError("was trained on another encoder than this mtqe uses", self.adapter.folder)
         self.store = Store(LABSE, self.adapter, setup)
         self.threshold = self.adapter.threshold
-        self.signature = f"encoder:LaBSE@{LABSE.revision[:8]}|adapter:{self.adapter.digest}|int8:{CONVERSION_VERSION}"
+        runtime = f"int8:{CONVERSION_VERSION}.{GRAPH_VERSION}"
+        self.signature = f"encoder:LaBSE@{LABSE.revision[:8]}|adapter:{self.adapter.digest}|{runtime}"
 
     def predict(self, segments: Sequence[Segment]) -> list[Estimate]:
         abstentions = [_abstention(segment) for segment in segments]

@@ -16,8 +16,8 @@ from mtqe_plugin.predictors.neural.labse import VOCABULARY_NAME, Encoder
 
 log = logging.getLogger(__name__)
 
-# Raised whenever conversion writes something else.
-CONVERSION_VERSION = 1
+# Raise the first when conversion.py writes something else, which costs users a new download; the second for graph.py.
+CONVERSION_VERSION, GRAPH_VERSION = 1, 1
 _SIZES_NAME = "sizes.json"
 
 
@@ -34,7 +34,13 @@ class Store:
     def __init__(self, encoder: Encoder, adapter: Adapter, setup: PredictorSetup) -> None:
         self._encoder, self._adapter, self._setup = encoder, adapter, setup
         self.folder = setup.cache_dir / f"encoder-{encoder.revision[:12]}-{CONVERSION_VERSION}"
-        names = (VOCABULARY_NAME, "embeddings.npy", "layers.safetensors", "probe.onnx", f"graph-{adapter.digest}.onnx")
+        names = (
+            VOCABULARY_NAME,
+            "embeddings.npy",
+            "layers.safetensors",
+            "probe.onnx",
+            f"graph{GRAPH_VERSION}-{adapter.digest}.onnx",
+        )
         self._files = ModelFiles(*(self.folder / name for name in names))
 
     def ready_files(self) -> ModelFiles:
