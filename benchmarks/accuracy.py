@@ -89,8 +89,9 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--predictor", default="neural")
     parser.add_argument("--float32", type=Path, metavar="DIR", help="a copy of LaBSE, to measure float32 instead")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use only every Nth row")
     arguments = parser.parse_args()
-    examples = list(read_split(arguments.mlqe, arguments.split))
+    examples = list(read_split(arguments.mlqe, arguments.split))[:: arguments.every]
     with tempfile.TemporaryDirectory() as scratch:
         plugins = [Float32Plugin(arguments.float32, Path(scratch))] if arguments.float32 else []
         options = Options(predictor="float32" if plugins else arguments.predictor, use_cache=False)
