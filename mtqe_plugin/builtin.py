@@ -1,39 +1,24 @@
 """mtqe's own components, announced through the same hooks and entry point as anyone's."""
 
+from mtqe_plugin.checks import CHECKS
+from mtqe_plugin.formats import FORMATS
 from mtqe_plugin.hooks import Component, hookimpl
+from mtqe_plugin.metrics import METRICS
 
 
 @hookimpl
 def mtqe_formats() -> list[Component]:
-    return [
-        Component("po", "gettext PO catalogues", "mtqe_plugin.formats.po:PoFormat", suffixes=(".po", ".pot")),
-        Component(
-            "xliff",
-            "XLIFF 1.2 and 2.x",
-            "mtqe_plugin.formats.xliff:XliffFormat",
-            suffixes=(".xlf", ".xliff", ".sdlxliff"),
-        ),
-        Component("text", "one segment a line, beside a --source file", "mtqe_plugin.formats.lines:LinesFormat"),
-    ]
+    return FORMATS
 
 
 @hookimpl
 def mtqe_checks() -> list[Component]:
-    return [
-        Component(
-            "placeholder",
-            "placeholders that are lost, invented or broken",
-            "mtqe_plugin.checks.placeholder:PlaceholderCheck",
-            codes=("placeholder-missing", "placeholder-extra", "placeholder-changed", "placeholder-malformed"),
-        ),
-        Component(
-            "empty",
-            "a blank translation, or a translation of nothing",
-            "mtqe_plugin.checks.empty:EmptyCheck",
-            codes=("empty", "empty-source"),
-        ),
-        Component("untranslated", "a copy of the source", "mtqe_plugin.checks.untranslated:UntranslatedCheck"),
-    ]
+    return CHECKS
+
+
+@hookimpl
+def mtqe_metrics() -> list[Component]:
+    return METRICS
 
 
 @hookimpl
@@ -43,7 +28,17 @@ def mtqe_predictors() -> list[Component]:
             "neural",
             "a score and word risks, from LaBSE with mtqe's adapter",
             "mtqe_plugin.predictors.neural.predictor:NeuralPredictor",
-        )
+        ),
+        Component(
+            "quest",
+            "QuEst's features and an SVR, trained on your own ratings",
+            "mtqe_plugin.predictors.quest.predictor:QuestPredictor",
+        ),
+        Component(
+            "decoder",
+            "the translation system's own confidence",
+            "mtqe_plugin.predictors.decoder:DecoderPredictor",
+        ),
     ]
 
 

@@ -12,8 +12,9 @@ import yaml
 
 from mtqe_plugin import languages
 from mtqe_plugin.data import Severity
+from mtqe_plugin.documents import TextFile
 from mtqe_plugin.errors import ConfigError
-from mtqe_plugin.files import read_text
+from mtqe_plugin.files import Files
 from mtqe_plugin.suggestions import suggest
 
 CONFIG_NAME = ".mtqe.yaml"
@@ -31,6 +32,8 @@ class Settings:
     target_lang: str | None = None
     predictor: str | Path = "neural"
     encoder: Path | None = None
+    source: Path | None = None  # the file that holds the source texts; its name may hold {placeholders}
+    glossary: tuple[Path, ...] = ()
     threshold: float | None = None  # None: the predictor's own
     word_threshold: float = 0.5
     fail_on: Severity | None = Severity.ERROR
@@ -39,15 +42,15 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         later = changes.get("severity", {})
         # A later setting for a whole kind also outranks earlier ones for its single codes.
-        earlier = {code: level for code, level in self.severity.items() if not _prefixes(code) & later.keys()}
+        earlier = {code: level for code, level in self.severity.items() if not prefixes(code) & later.keys()}
         return replace(self, **{**changes, "severity": {**earlier, **later}})
 
-    def severity_of(self, code: str, default: Severity) -> Severity | None:
+    def severity_of(self, code: str, default: Severity | None) -> Severity | None:
         """None where the code is switched off. The most specific setting wins."""
-        return self.severity.get(max(_prefixes(code) & self.severity.keys(), key=len, default=""), default)
+        return self.severity.get(max(prefixes(code) & self.severity.keys(), key=len, default=""), default)
 
 
-def _prefixes(code: str) -> set[str]:
+def prefixes(code: str) -> set[str]:
     """`a`, `a-b` and `a-b-c` for `a-b-c`: the kinds of a finding's code, or the languages of a tag."""
     parts = code.split("-")
     return {"-".join(parts[:count]) for count in range(1, len(parts) + 1)}
@@ -75,7 +78,7 @@ class Config:
         for override in self.overrides:
             if override.paths and not (path and self._matches(path, override.paths)):
                 continue
-            if not override.languages or _prefixes(target_lang or "").intersection(override.languages):
+            if not override.languages or prefixes(target_lang or "").intersection(override.languages):
                 settings = settings.updated(override.changes)
         return settings
 
@@ -103,13 +106,13 @@ def _glob_matches(parts: tuple[str, ...], pattern: list[str]) -> bool:
     return bool(consumed)
 
 
-def find_config(folder: Path) -> Path | None:
+def find_config(folder: Path, files: Files) -> Path | None:
     """The nearest config file in or above a folder."""
     folder = Path(os.path.abspath(folder))
     for above in (folder, *folder.parents):
-        if os.path.isfile(path := above / CONFIG_NAME):
+        if files.exists(path := above / CONFIG_NAME):
             return path
-        if os.path.isfile(misnamed := path.with_suffix(".yml")):
+        if files.exists(misnamed := path.with_suffix(".yml")):
             raise ConfigError(f"rename this file to {CONFIG_NAME}", misnamed)
     return None
 
@@ -144,9 +147,9 @@ def _parse_number(value: str | float, most: float) -> float:
     raise ConfigError(f"expected a number from 0 to {most}, not '{value}'")
 
 
-def load_config(path: Path, codes: Collection[str], predictors: Collection[str]) -> Config:
+def load_config(file: TextFile, codes: Collection[str], predictors: Collection[str]) -> Config:
     """`codes` and `predictors` are what is installed."""
-    return _ConfigReader(path, codes, predictors).read()
+    return _ConfigReader(file.path, codes, predictors).read(file)
 
 
 class _ConfigReader:
@@ -154,12 +157,14 @@ class _ConfigReader:
 
     def __init__(self, path: Path, codes: Collection[str], predictors: Collection[str]) -> None:
         self._path, self._predictors = path, predictors
-        self._codes = {*codes, *(kind for code in codes for kind in _prefixes(code))}
+        self._codes = {*codes, *(kind for code in codes for kind in prefixes(code))}
         self._settings: dict[str, Callable[[yaml.Node], Any]] = {
             "source-lang": self._language,
             "target-lang": self._language,
             "predictor": self._predictor,
-            "encoder": lambda node: path.parent / os.path.expanduser(self._scalar(node)),
+            "encoder": self._path_in_project,
+            "source": self._path_in_project,
+            "glossary": lambda node: tuple(map(self._path_in_project, self._list(node))),
             "threshold": lambda node: self._parsed(node, parse_threshold),
             "word-threshold": lambda node: self._parsed(node, lambda value: _parse_number(value, 1)),
             "fail-on": lambda node: self._choice(node, FAIL_ON),
@@ -168,8 +173,7 @@ class _ConfigReader:
             },
         }
 
-    def read(self) -> Config:
-        file = read_text(self._path)
+    def read(self, file: TextFile) -> Config:
         try:
             root = yaml.compose(file.text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
@@ -238,6 +242,9 @@ class _ConfigReader:
         if (pattern := self._scalar(node)).startswith("!"):
             raise self._error(node, "a pattern cannot be negated with '!'; list the paths that it should match")
         return pattern
+
+    def _path_in_project(self, node: yaml.Node) -> Path:
+        return self._path.parent / os.path.expanduser(self._scalar(node))
 
     def _language(self, node: yaml.Node) -> str:
         return self._parsed(node, parse_language)

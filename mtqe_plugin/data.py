@@ -38,6 +38,17 @@ class Plural:
     singular: str
     plural: str
     only_for: tuple[int, ...] | None  # its numbers, if they are so few that it may spell them out
+    # Where a format names its forms by CLDR's categories: this form's, and all that the entry has.
+    category: str | None = None
+    categories: tuple[str, ...] = ()
+
+
+class Decoding(NamedTuple):
+    """What a translation system said of its own output. It is void once the target differs from `text`."""
+
+    text: str
+    tokens: tuple[str, ...]
+    log_probs: tuple[float, ...]  # natural; one for each token, and perhaps one more for the end
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Segment:
     state: State = State.TRANSLATED
     plural: Plural | None = None
     references: tuple[str, ...] = ()
+    decoding: Decoding | None = None
 
     @property
     def is_checked(self) -> bool:
@@ -84,6 +96,7 @@ class Estimate:
     words: tuple[WordRisk, ...] = ()
     reasons: tuple[str, ...] = ()
     signature: str = ""  # the engine fills it in
+    omitted: tuple[Span, ...] = ()  # of the source: words that the translation seems to lack
 
 
 class MetricScore(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mtqe_plugin.data import Segment, Span
+from mtqe_plugin.data import Finding, Segment, Span
 from mtqe_plugin.errors import InputError
 
 
@@ -91,7 +91,8 @@ class Entry:
     segment: Segment
     source: MappedText
     target: MappedText
-    key: str | None = None  # the PO context, or the XLIFF unit's id
+    key: str | None = None  # the PO context, the XLIFF unit's id, or the message's key
+    faults: tuple[Finding, ...] = ()  # what only its format can see
 
 
 @dataclass(frozen=True)

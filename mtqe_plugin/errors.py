@@ -24,6 +24,10 @@ class InputError(MtqeError):
     """A file is missing, malformed or in the wrong encoding."""
 
 
+class NotTranslationError(InputError):
+    """A file holds no translations: it is ordinary data, or the source of other files."""
+
+
 class ConfigError(MtqeError):
     """A setting is mistyped, or names something that is not installed."""
 

@@ -1,12 +1,43 @@
-"""Reads files, and says where they fail to be text."""
+"""Reads and writes files, and says where they fail to be text."""
 
 import codecs
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mtqe_plugin.documents import TextFile
 from mtqe_plugin.errors import InputError
 
 MAX_FILE_BYTES = 200 * 2**20
+
+
+class Files:
+    """Where the engine reads. This is the disk; hosts put an editor's buffers or a git revision in its place."""
+
+    def read(self, path: Path, encoding_of: Callable[[bytes], str] = lambda _: "UTF-8") -> TextFile:
+        data = self.read_bytes(path)
+        return decode(path, data, encoding_of(data))
+
+    def read_bytes(self, path: Path) -> bytes:
+        return read_bytes(path)
+
+    def exists(self, path: Path) -> bool:
+        return os.path.isfile(path)
+
+
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes the place of `path` only once it is whole."""
+    path = Path(os.path.realpath(path))
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -17,8 +48,12 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     if max(size, len(data)) > MAX_FILE_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB; split it", path)
+        raise too_large(path)
     return data
+
+
+def too_large(path: Path) -> InputError:
+    return InputError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB; split it", path)
 
 
 def read_text(path: Path) -> TextFile:

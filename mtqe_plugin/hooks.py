@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, TextIO
+from typing import Any, Protocol, TextIO, runtime_checkable
 
 import pluggy
 
 from mtqe_plugin.data import Estimate, Finding, Segment
 from mtqe_plugin.documents import Document, TextFile
+from mtqe_plugin.files import Files
 from mtqe_plugin.report import Report
 
 hookspec = pluggy.HookspecMarker("mtqe")
@@ -24,13 +25,14 @@ class Component:
     summary: str
     factory: str | Callable[..., Any]
     suffixes: tuple[str, ...] = ()  # of a format: the file names that it reads
-    codes: tuple[str, ...] = ()  # of a check: the codes of its findings, if not just its name
+    codes: tuple[str, ...] = ()  # of a check's findings, if not just its name; of a format's faults
+    opt_in: tuple[str, ...] = ()  # those of its codes that are off until the config gives them a severity
 
-    def create(self, *arguments: Any) -> Any:
+    def create(self, *arguments: Any, **options: Any) -> Any:
         if not isinstance(self.factory, str):
-            return self.factory(*arguments)
+            return self.factory(*arguments, **options)
         module, _, name = self.factory.partition(":")
-        return getattr(import_module(module), name)(*arguments)
+        return getattr(import_module(module), name)(*arguments, **options)
 
 
 class Format(Protocol):
@@ -41,8 +43,30 @@ class Format(Protocol):
         """Raises `file.error(offset, message)` where the file is malformed."""
 
 
+@runtime_checkable
+class DivisibleFormat(Protocol):
+    """Lets an editor read again only what was typed in, and read around a syntax error."""
+
+    def cuts(self, text: str) -> Sequence[int]:
+        """Offsets between entries. The text before the first, with any later piece, is a file of its own."""
+
+
 class Check(Protocol):
     def check(self, segment: Segment) -> Iterable[Finding]: ...
+
+
+@runtime_checkable
+class FileCheck(Protocol):
+    """A check that compares the segments of one file. It needs no `check` method."""
+
+    def check_file(self, segments: Sequence[Segment]) -> Iterable[tuple[int, Finding]]:
+        """Each finding with the index of its segment. An editor calls it after every edit."""
+
+
+@runtime_checkable
+class GlossaryCheck(Protocol):
+    def with_glossaries(self, paths: Sequence[Path], files: Files) -> Check:
+        """The check for segments under these glossaries. Called again when one of them changes."""
 
 
 @dataclass(frozen=True)

@@ -38,9 +38,9 @@ class Registered:
         except (Exception, SystemExit) as error:
             raise self.failure(error) from error
 
-    def create(self, *arguments: Any) -> Any:
+    def create(self, *arguments: Any, **options: Any) -> Any:
         with self.blamed():
-            return self.component.create(*arguments)
+            return self.component.create(*arguments, **options)
 
 
 class Registry:

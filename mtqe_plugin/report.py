@@ -77,6 +77,7 @@ class Report:
     files: list[FileReport] = field(default_factory=list)
     problems: list[MtqeError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    skipped: list[MtqeError] = field(default_factory=list)  # files that hold no translations
 
     @property
     def verdicts(self) -> list[Verdict]:

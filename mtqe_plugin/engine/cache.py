@@ -18,7 +18,7 @@ _FILE_NAME = "estimates-1.sqlite"
 
 def cache_key(signature: str, segment: Segment) -> bytes:
     """Covers all that a predictor is shown."""
-    content = [signature, segment.source, segment.target, segment.source_lang, segment.target_lang]
+    content = signature, segment.source, segment.target, segment.source_lang, segment.target_lang, segment.decoding
     return hashlib.blake2b(json.dumps(content).encode(), digest_size=20).digest()
 
 

@@ -22,15 +22,16 @@ from mtqe_plugin.config import (
 )
 from mtqe_plugin.data import Estimate, MetricScore, Segment
 from mtqe_plugin.documents import Document
-from mtqe_plugin.engine import policy
+from mtqe_plugin.engine import measuring, policy
 from mtqe_plugin.engine.cache import EstimateCache
 from mtqe_plugin.engine.discovery import walk
 from mtqe_plugin.engine.jobs import Job, explain_gaps
-from mtqe_plugin.engine.reading import read_document, with_languages
+from mtqe_plugin.engine.reading import read_document
 from mtqe_plugin.engine.rules import Rules
 from mtqe_plugin.engine.scoring import Progress, Scorer
-from mtqe_plugin.errors import ConfigError, InputError, MtqeError
-from mtqe_plugin.hooks import Metric, PredictorSetup
+from mtqe_plugin.errors import ConfigError, InputError, MtqeError, NotTranslationError
+from mtqe_plugin.files import Files
+from mtqe_plugin.hooks import PredictorSetup
 from mtqe_plugin.model_folder import read_manifest
 from mtqe_plugin.registry import Registry
 from mtqe_plugin.report import FileReport, Report, Verdict
@@ -67,21 +68,29 @@ class Engine:
         report = Report(problems=list(self.registry.failures))
         configs: dict[Path | None, Config] = {}
         files: list[tuple[Document, Settings, list[Job]]] = []
-        for path in self._files(map(Path, paths), report, configs):
+        named = list(map(Path, paths))
+        for path in self._files(named, report, configs):
             try:
                 config = self._config(path.parent, configs)
                 if config.excludes(path):
                     continue
-                settings = config.settings(path).updated(self._overrides)
-                document = with_languages(read_document(path, source, self.registry), settings)
+                settings = config.settings(path).updated(self._overrides | ({"source": source} if source else {}))
+                document = read_document(path, settings, self.registry, Files())
+            except NotTranslationError as error:
+                (report.problems if path in named else report.skipped).append(error)
+                continue
             except MtqeError as error:
                 report.problems.append(error)
                 continue
             jobs = self._jobs([entry.segment for entry in document.entries], config, path)
+            jobs = [
+                replace(job, faults=e.faults) if e.faults else job
+                for job, e in zip(jobs, document.entries, strict=True)
+            ]
             files.append((document, jobs[0].settings if jobs else settings, jobs))
 
         # All files at once, so that the model sees full batches.
-        verdicts = iter(self._judge([job for *_, jobs in files for job in jobs], report.problems, progress))
+        verdicts = iter(self._judge([jobs for *_, jobs in files], report.problems, progress))
         for document, settings, jobs in files:
             report.files.append(FileReport(document, [next(verdicts) for _ in jobs], settings.fail_on))
             explain_gaps(report.files[-1], jobs, report)
@@ -104,16 +113,23 @@ class Engine:
         if unknown := next((job.unknown_sides for job in jobs if job.wants_score and job.unknown_sides), None):
             raise ConfigError(f"the {unknown[0]} language is unknown; give {unknown[0]}_lang")
         problems: list[MtqeError] = []
-        verdicts = self._judge(jobs, problems, progress)
+        verdicts = self._judge([jobs], problems, progress)
         if problems:
             raise problems[0]
         return verdicts
 
-    def measure(self, metric: str, segments: Sequence[Segment]) -> MetricScore:
-        registered = self.registry.get("metric", metric)
-        created: Metric = registered.create()
-        with registered.blamed():
-            return MetricScore(float(created.score(segments)), f"{metric}|{created.signature}")
+    def measure(self, metric: str, segments: Sequence[Segment], **options: Any) -> MetricScore:
+        """A metric of the segments taken together."""
+        return measuring.measure(self.registry.get("metric", metric), segments, options)
+
+    def measure_each(self, metric: str, segments: Sequence[Segment], **options: Any) -> list[float]:
+        return measuring.measure_each(self.registry.get("metric", metric), segments, options)
+
+    def read(self, path: Path, source: Path | None = None, files: Files | None = None) -> Document:
+        """A file's segments, unjudged."""
+        settings = self._config(path.parent, {}).settings(path)
+        changes = self._overrides | ({"source": source} if source else {})
+        return read_document(path, settings.updated(changes), self.registry, files or Files())
 
     def _read_options(self, options: Options) -> dict[str, Any]:
         overrides: dict[str, Any] = {}
@@ -156,11 +172,12 @@ class Engine:
                     yield file
 
     def _config(self, folder: Path, loaded: dict[Path | None, Config]) -> Config:
-        path = find_config(folder)
+        path = find_config(folder, Files())
         if path not in loaded:
             checks = [registered.component for registered in self.registry.all("check")]
             codes = [policy.LOW_CONFIDENCE, *(code for check in checks for code in check.codes or [check.name])]
-            loaded[path] = load_config(path, codes, self._predictor_names) if path else Config()
+            codes += [code for found in self.registry.all("format") for code in found.component.codes]
+            loaded[path] = load_config(Files().read(path), codes, self._predictor_names) if path else Config()
         return loaded[path]
 
     def _jobs(self, segments: list[Segment], config: Config, path: Path | None) -> list[Job]:
@@ -168,7 +185,8 @@ class Engine:
         settings = {language: config.settings(path, language).updated(self._overrides) for language in languages}
         return [Job(segment, settings[segment.target_lang]) for segment in segments]
 
-    def _judge(self, jobs: list[Job], problems: list[MtqeError], progress: Progress | None) -> list[Verdict]:
+    def _judge(self, files: list[list[Job]], problems: list[MtqeError], progress: Progress | None) -> list[Verdict]:
+        jobs = [job for file in files for job in file]
         by_predictor: dict[_PredictorChoice, list[int]] = defaultdict(list)
         for index, job in enumerate(jobs):
             if job.wants_score and not job.unknown_sides:
@@ -182,7 +200,7 @@ class Engine:
                 problems.append(error)
             else:
                 scored |= {index: (found, scorer.threshold) for index, found in zip(indices, estimates, strict=True)}
-        findings, failures = self._rules.check([job.segment for job in jobs])
+        findings, failures = self._rules.check(files)
         problems += failures
         return [job.verdict(findings[index], scored.get(index)) for index, job in enumerate(jobs)]
 

@@ -15,6 +15,7 @@ from mtqe_plugin.report import FileReport, Report, Verdict
 class Job:
     segment: Segment
     settings: Settings
+    faults: tuple[Finding, ...] = ()
 
     @property
     def wants_score(self) -> bool:

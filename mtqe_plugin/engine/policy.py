@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mtqe_plugin.config import Settings
+from mtqe_plugin.config import Settings, prefixes
 from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
 
 LOW_CONFIDENCE = "low-confidence"
@@ -17,6 +17,8 @@ _MOST_SHARE_MARKED = 0.7
 
 def apply_severities(findings: Iterable[Finding], segment: Segment, settings: Settings) -> Iterator[Finding]:
     for finding in findings:
+        if any(f"ignore-{kind}" in segment.flags for kind in ("all", *prefixes(finding.code))):
+            continue
         if (severity := settings.severity_of(finding.code, finding.severity)) is not None:
             # No program loads a draft, so a fault in one breaks nothing yet.
             if segment.state is State.DRAFT and finding.severity is Severity.ERROR:

@@ -8,26 +8,34 @@ from mtqe_plugin.config import Settings
 from mtqe_plugin.data import Span, State
 from mtqe_plugin.documents import Document, Entry
 from mtqe_plugin.errors import InputError, MtqeError
-from mtqe_plugin.files import decode, read_bytes, read_text
+from mtqe_plugin.files import Files
 from mtqe_plugin.hooks import Format
 from mtqe_plugin.languages import language_of_path, normalize, same_language
-from mtqe_plugin.registry import Registry
+from mtqe_plugin.registry import Registered, Registry
 
 MAX_SEGMENT_CHARACTERS = 100_000
 
 _KEY = re.compile(r"[a-z0-9]+[._][\w.-]+")
 
 
-def read_document(path: Path, source: Path | None, registry: Registry) -> Document:
+def format_of(path: Path, registry: Registry) -> Registered:
     # A plugin's format outranks a built-in one.
     formats = sorted(registry.all("format"), key=lambda found: found.plugin == "mtqe-plugin")
     suiting = (found for found in formats if path.name.lower().endswith(tuple(found.component.suffixes)))
-    registered = next(suiting, None) or registry.get("format", "text")
+    return next(suiting, None) or registry.get("format", "text")
+
+
+def read_document(path: Path, settings: Settings, registry: Registry, files: Files) -> Document:
+    """Raises `NotTranslationError` for a file that is none of mtqe's business."""
+    return _with_languages(_parse(path, settings.source, registry, files), settings)
+
+
+def _parse(path: Path, source: Path | None, registry: Registry, files: Files) -> Document:
+    registered = format_of(path, registry)
     reader: Format = registered.create()
-    data = read_bytes(path)
     try:
         with registered.blamed():
-            document = reader.parse(decode(path, data, reader.encoding(data)), read_text(source) if source else None)
+            document = reader.parse(files.read(path, reader.encoding), files.read(source) if source else None)
             _refuse_long_segments(document)
     except MtqeError as error:
         error.path = error.path or path
@@ -58,7 +66,7 @@ def _without_keys(document: Document) -> Document:
     )
 
 
-def with_languages(document: Document, settings: Settings) -> Document:
+def _with_languages(document: Document, settings: Settings) -> Document:
     """What the file says comes first, then the settings, then the path."""
     target_lang = settings.target_lang or language_of_path(document.file.path)
     source_lang = settings.source_lang or _implied_source_lang(document, target_lang)
@@ -69,7 +77,7 @@ def with_languages(document: Document, settings: Settings) -> Document:
             source_lang=normalize(entry.segment.source_lang or "") or source_lang,
             target_lang=normalize(entry.segment.target_lang or "") or target_lang,
         )
-        entries.append(Entry(segment, entry.source, entry.target, entry.key))
+        entries.append(Entry(segment, entry.source, entry.target, entry.key, entry.faults))
     overruled = {
         f"the file says that its {side} language is {own}, so {given} is not used"
         for entry in entries

@@ -38,6 +38,12 @@ def _obvious_estimate(segment: Segment) -> Estimate:
     return Estimate(score, uniform_risks(segment.target, 0.0 if score is None else 1.0), (reason,))
 
 
+def _as_shown(segment: Segment) -> Segment:
+    """A predictor never sees references, nor anything that the cache's key leaves out."""
+    decoding = segment.decoding if segment.decoding and segment.decoding.text == segment.target else None
+    return Segment(segment.source, segment.target, segment.source_lang, segment.target_lang, decoding=decoding)
+
+
 def uniform_risks(target: str, risk: float) -> tuple[WordRisk, ...]:
     return tuple(WordRisk(*word, risk) for word in split_words(target))
 
@@ -51,14 +57,10 @@ class Scorer:
             self.threshold = float(self._predictor.threshold)
 
     def estimate(self, segments: Sequence[Segment], progress: Progress | None) -> list[Estimate]:
-        keys = [cache_key(self.signature, segment) for segment in segments]
+        shown = [_as_shown(segment) for segment in segments]
+        keys = [cache_key(self.signature, segment) for segment in shown]
         obvious = [is_obvious(segment) for segment in segments]
-        # Bare copies: a predictor never sees references, nor anything that the key leaves out.
-        wanted = {
-            key: Segment(segment.source, segment.target, segment.source_lang, segment.target_lang)
-            for key, segment, skip in zip(keys, segments, obvious, strict=True)
-            if not skip
-        }
+        wanted = {key: segment for key, segment, skip in zip(keys, shown, obvious, strict=True) if not skip}
         known = self._cache.get(list(wanted), self.signature) if self._cache and wanted else {}
         # By length, because models run batches of like length fastest.
         todo = sorted(wanted.keys() - known.keys(), key=lambda key: len(wanted[key].source) + len(wanted[key].target))

@@ -2,7 +2,7 @@
 
 from mtqe_plugin.data import Segment
 from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
-from mtqe_plugin.errors import InputError
+from mtqe_plugin.errors import InputError, NotTranslationError
 
 
 class LinesFormat:
@@ -11,7 +11,7 @@ class LinesFormat:
 
     def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
         if source_file is None:
-            raise InputError(
+            raise NotTranslationError(
                 "is in no format that mtqe knows; for plain text, name its source with --source", file.path
             )
         sources, targets = source_file.lines(), file.lines()

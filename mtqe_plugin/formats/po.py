@@ -14,6 +14,7 @@ _CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^\r\n]{0,80}?charset=\s*([\w.:-]
 _WRAP = re.compile(rb'"\s+"')
 # Where GNOME and KDE ask translators for their own names.
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
+_BETWEEN_ENTRIES = re.compile(r'\n\r?\n(?=#|msgctxt\b|msgid\b)(?:(?<="\n\n)|(?<="\r\n\r\n))')
 _HEADER_BYTES = 2**16
 # As in msgfmt: a form for at most this many of the numbers to 1000 need not show the number.
 _FEW_NUMBERS = 4
@@ -31,6 +32,9 @@ class PoFormat:
         declared = _CHARSET.search(header)
         # "CHARSET" is the blank that templates leave.
         return declared[1].decode() if declared and declared[1] != b"CHARSET" else "UTF-8"
+
+    def cuts(self, text: str) -> list[int]:
+        return [match.end() for match in _BETWEEN_ENTRIES.finditer(text)]
 
     def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
         header: dict[str, str] = {}

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mtqe_plugin.errors import ModelError
+from mtqe_plugin.files import atomically
 from mtqe_plugin.hooks import PredictorSetup
 from mtqe_plugin.predictors.neural.adapter import Adapter
 from mtqe_plugin.predictors.neural.labse import VOCABULARY_NAME, Encoder
@@ -59,6 +60,8 @@ class Store:
         from mtqe_plugin.predictors.neural import conversion, download, graph
 
         files, staging = self._files, self.folder / "download"
+        for left_by_a_killed_run in self.folder.glob("*.partial"):
+            left_by_a_killed_run.unlink()
         if not self._are_whole(files.vocabulary, files.embeddings, files.layers):
             published = self._setup.encoder_dir or staging
             if self._setup.encoder_dir:
@@ -110,19 +113,7 @@ class Store:
 
     @contextmanager
     def _writing(self, path: Path) -> Iterator[Path]:
-        with _atomically(path) as partial:
+        with atomically(path) as partial:
             yield partial
-        with _atomically(self.folder / _SIZES_NAME) as partial:
+        with atomically(self.folder / _SIZES_NAME) as partial:
             partial.write_text(json.dumps(self._sizes() | {path.name: path.stat().st_size}))
-
-
-@contextmanager
-def _atomically(path: Path) -> Iterator[Path]:
-    partial = path.with_suffix(".partial")
-    try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

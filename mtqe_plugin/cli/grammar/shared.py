@@ -1,0 +1,23 @@
+"""Options that several subcommands take."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from pathlib import Path
+
+AddCommand = Callable[[str, str], ArgumentParser]  # takes a subcommand's name and summary
+
+
+def add_one_input(parser: ArgumentParser) -> None:
+    given = parser.add_mutually_exclusive_group(required=True)
+    given.add_argument("path", nargs="?", type=Path, metavar="FILE", help="a translation file")
+    given.add_argument("--target", type=Path, metavar="FILE", help="translations, one a line")
+    add_engine_options(parser)
+
+
+def add_engine_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--source", type=Path, metavar="FILE", help="the source of plain text, one segment a line")
+    parser.add_argument("--source-lang", metavar="LANG", help="a code such as en, where the file does not say")
+    parser.add_argument("--target-lang", metavar="LANG", help="a code such as cs or pt-BR, likewise")
+    parser.add_argument("--predictor", metavar="NAME|PATH|none", help="default: neural; none runs only the rules")
+    parser.add_argument("--threshold", type=float, metavar="SCORE", help="flag lower scores (default: the predictor's)")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor store cached scores")
