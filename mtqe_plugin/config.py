@@ -33,6 +33,7 @@ class Settings:
     predictor: str | Path = "neural"
     encoder: Path | None = None
     source: Path | None = None  # the file that holds the source texts; its name may hold {placeholders}
+    source_is_named: bool = False  # by --source, not by the config
     glossary: tuple[Path, ...] = ()
     threshold: float | None = None  # None: the predictor's own
     word_threshold: float = 0.5

@@ -25,7 +25,11 @@ class InputError(MtqeError):
 
 
 class NotTranslationError(InputError):
-    """A file holds no translations: it is ordinary data, or the source of other files."""
+    """A file holds no translations: it is ordinary data, or a source."""
+
+
+class SourceFileError(NotTranslationError):
+    """A file is in the source language: other files translate it."""
 
 
 class ConfigError(MtqeError):
@@ -38,3 +42,11 @@ class PluginError(MtqeError):
 
 class ModelError(MtqeError):
     """A predictor's model is missing or damaged."""
+
+
+class DownloadNeededError(ModelError):
+    """A predictor could get its model, but `PredictorSetup.may_download` is off. An editor then asks the user."""
+
+    def __init__(self, size: str) -> None:
+        super().__init__(f"the model is not installed and downloading is switched off: run 'mtqe download' ({size})")
+        self.size = size

@@ -29,8 +29,8 @@ class GitFiles(Files):
             cause = found.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
             raise ConfigError(f"git says: {cause}", Path(os.path.abspath(inside)))
         self.root = Path(os.fsdecode(found.stdout.rstrip(b"\r\n")))
-        self._commit = self._resolve(revision) if revision != INDEX else None
-        self._blobs = self._list_index() if revision == INDEX else self._list_commit()
+        self._is_index = revision == INDEX
+        self._blobs = self._list_index() if self._is_index else self._list_commit(self._resolve(revision))
 
     def _resolve(self, revision: str) -> str | None:
         found = _git(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -42,8 +42,8 @@ class GitFiles(Files):
     def _list_index(self) -> dict[Path, str]:
         return {path: fields[1] for fields, path in self._rows("ls-files", "--stage", "-z")}
 
-    def _list_commit(self) -> dict[Path, str]:
-        rows = self._rows("ls-tree", "-r", "-z", self._commit) if self._commit else []
+    def _list_commit(self, commit: str | None) -> dict[Path, str]:
+        rows = self._rows("ls-tree", "-r", "-z", commit) if commit else []
         return {path: fields[2] for fields, path in rows}
 
     def _rows(self, *arguments: str) -> list[tuple[list[str], Path]]:
@@ -56,15 +56,20 @@ class GitFiles(Files):
 
     def exists(self, path: Path) -> bool:
         real = Path(os.path.realpath(path))
-        return real in self._blobs if real.is_relative_to(self.root) else super().exists(path)
+        return super().exists(path) if self._is_on_disk(real) else real in self._blobs
 
     def read_bytes(self, path: Path) -> bytes:
-        if not (real := Path(os.path.realpath(path))).is_relative_to(self.root):
+        if self._is_on_disk(real := Path(os.path.realpath(path))):
             return super().read_bytes(path)
         if real not in self._blobs:
-            raise InputError("is not in that git revision" if self._commit else "is not staged; 'git add' it", path)
-        if (found := _git(self.root, "cat-file", "blob", self._blobs[real])).returncode:
+            raise InputError("is not in that git revision", path)
+        name = real.relative_to(self.root).as_posix()
+        if (found := _git(self.root, "cat-file", "--filters", f"--path={name}", self._blobs[real])).returncode:
             raise InputError("cannot be read from git", path)
         if len(found.stdout) > MAX_FILE_BYTES:
             raise too_large(path)
         return found.stdout
+
+    def _is_on_disk(self, real: Path) -> bool:
+        # As under pre-commit, an untracked config or glossary still counts for staged files.
+        return not real.is_relative_to(self.root) or (self._is_index and real not in self._blobs)

@@ -77,6 +77,7 @@ class PredictorSetup:
     model_dir: Path | None = None  # set where the user named a model folder
     encoder_dir: Path | None = None  # a local copy of what would be downloaded
     may_download: bool = True
+    on_download: Callable[[int, int], None] | None = None  # to be told the bytes so far, and in all
 
 
 class Predictor(Protocol):

@@ -56,6 +56,9 @@ class Registry:
     def all(self, kind: str) -> list[Registered]:
         return list(self._components[kind].values())
 
+    def names(self, kind: str) -> list[str]:
+        return list(self._components[kind])
+
     def get(self, kind: str, name: str) -> Registered:
         if name not in self._components[kind]:
             raise ConfigError(f"no {kind} is named '{name}'; {suggest(name, self._components[kind])}")

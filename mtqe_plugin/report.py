@@ -17,6 +17,8 @@ class Verdict:
     segment: Segment
     findings: tuple[Finding, ...] = ()
     estimate: Estimate | None = None
+    accepted: tuple[Finding, ...] = ()  # what the baseline hides
+    is_unchanged: bool = False  # and so not judged, where only changes are asked for
 
     @property
     def score(self) -> float | None:
@@ -68,6 +70,8 @@ class Summary:
     errors: int
     warnings: int
     hints: int
+    accepted: int
+    unchanged: int
 
 
 @dataclass
@@ -95,7 +99,8 @@ class Report:
 
     @property
     def summary(self) -> Summary:
-        verdicts = self.verdicts
+        everything = self.verdicts
+        verdicts = [verdict for verdict in everything if not verdict.is_unchanged]
         states = Counter(verdict.segment.state for verdict in verdicts)
         severities = Counter(finding.severity for verdict in verdicts for finding in verdict.findings)
         return Summary(
@@ -108,6 +113,8 @@ class Report:
             errors=severities[Severity.ERROR],
             warnings=severities[Severity.WARNING],
             hints=severities[Severity.INFO],
+            accepted=sum(len(verdict.accepted) for verdict in verdicts),
+            unchanged=len(everything) - len(verdicts),
         )
 
     @property

@@ -67,7 +67,7 @@ def build(folder, adapter, *, int8=True):
 
 
 def flat(results):
-    return [[*result.outputs.values(), *result.token_logits] for result in results]
+    return [[*result.outputs.values(), *result.target_logits] for result in results]
 
 
 @pytest.mark.parametrize(

@@ -110,3 +110,15 @@ def test_the_examples_show_their_planted_faults():
         ("hu.xlf", 20, "placeholder-missing"),
         ("hu.xlf", 26, "low-confidence"),
     ]
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_an_omission_points_at_the_lost_sentence_from_the_cache_too(kept):
+    source, lost = f"{GOOD[0][0]} {GOOD[2][0]}", (GOOD[2], GOOD[0])[kept][0]
+    for _ in range(2):
+        (verdict,) = mtqe_plugin.estimate(source, (GOOD[0], GOOD[2])[kept][1], source_lang="en", target_lang="cs")
+        (finding,) = verdict.findings
+        marked = finding.source_spans[0].of(source)
+        assert finding.code == "omission"
+        assert marked in lost
+        assert len(marked) > len(lost) / 2

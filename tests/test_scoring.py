@@ -2,7 +2,7 @@ import pytest
 from samples import Spy
 
 from mtqe_plugin import Engine, Estimate, Options, Registry, Segment, WordRisk
-from mtqe_plugin.engine.policy import low_confidence
+from mtqe_plugin.engine.policy import doubt
 
 
 def judge(spy, *targets, source="Save the file", use_cache=True):
@@ -76,6 +76,6 @@ def test_a_copy_that_may_be_right_gets_no_score_and_no_finding():
 def test_a_few_phrases_are_marked_or_else_the_whole_translation(risks, marked):
     target = "a b c d e f g h"
     words = tuple(WordRisk(2 * index, 2 * index + 1, risk) for index, risk in enumerate(risks))
-    (finding,) = low_confidence(target, Estimate(20, words), 50, 0.5)
+    (finding,) = doubt(Segment("", target), Estimate(20, words), 50, 0.5)
     assert [span.of(target) for span in finding.spans] == marked
     assert all(f'"{phrase}"' in finding.message for phrase in marked)

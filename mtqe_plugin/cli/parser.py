@@ -17,7 +17,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     parser = _build_parser()
     parsed, rest = parser.parse_known_args(arguments)
     # argparse leaves over the paths that follow an option.
-    if parsed.command == "check" and not any(argument.startswith("-") for argument in rest):
+    if parsed.command in ("check", "baseline") and not any(argument.startswith("-") for argument in rest):
         parsed.paths += map(Path, rest)
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")

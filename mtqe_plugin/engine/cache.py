@@ -4,11 +4,11 @@ import hashlib
 import json
 import logging
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from mtqe_plugin.data import Estimate, Segment, WordRisk
+from mtqe_plugin.data import Estimate, Segment, Span, WordRisk
 
 log = logging.getLogger(__name__)
 
@@ -29,19 +29,20 @@ class EstimateCache:
         self._path = folder / _FILE_NAME
         self._has_warned = False
 
-    def get(self, keys: Sequence[bytes], signature: str) -> dict[bytes, Estimate]:
+    def get(self, keys: Iterable[bytes], signature: str) -> dict[bytes, Estimate]:
         found = {}
         with self._surviving_faults(), closing(self._connect()) as database:
             for key in keys:
                 if row := database.execute("SELECT estimate FROM estimates WHERE key = ?", (key,)).fetchone():
-                    score, words, reasons = json.loads(row[0])
-                    found[key] = Estimate(score, tuple(WordRisk(*word) for word in words), tuple(reasons), signature)
+                    score, words, reasons, omitted = json.loads(row[0])
+                    risks, spans = tuple(map(WordRisk._make, words)), tuple(map(Span._make, omitted))
+                    found[key] = Estimate(score, risks, tuple(reasons), signature, spans)
         return found
 
     def put(self, estimates: Mapping[bytes, Estimate]) -> None:
         rows = [
-            (key, json.dumps([estimate.score, estimate.words, estimate.reasons], separators=(",", ":")))
-            for key, estimate in estimates.items()
+            (key, json.dumps([found.score, found.words, found.reasons, found.omitted], separators=(",", ":")))
+            for key, found in estimates.items()
         ]
         with self._surviving_faults(), closing(self._connect()) as database, database:
             database.executemany("INSERT OR REPLACE INTO estimates VALUES (?, ?)", rows)

@@ -1,7 +1,7 @@
 """From paths or segments to verdicts."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,26 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from mtqe_plugin import locations
-from mtqe_plugin.config import (
-    FAIL_ON,
-    Config,
-    Settings,
-    find_config,
-    load_config,
-    parse_language,
-    parse_predictor,
-    parse_threshold,
-)
-from mtqe_plugin.data import Estimate, MetricScore, Segment
-from mtqe_plugin.documents import Document
-from mtqe_plugin.engine import measuring, policy
+from mtqe_plugin.config import FAIL_ON, Settings, parse_language, parse_predictor, parse_threshold
+from mtqe_plugin.data import MetricScore, Segment
+from mtqe_plugin.documents import Document, Entry
+from mtqe_plugin.engine import measuring
 from mtqe_plugin.engine.cache import EstimateCache
 from mtqe_plugin.engine.discovery import walk
 from mtqe_plugin.engine.jobs import Job, explain_gaps
-from mtqe_plugin.engine.reading import read_document
-from mtqe_plugin.engine.rules import Rules
-from mtqe_plugin.engine.scoring import Progress, Scorer
-from mtqe_plugin.errors import ConfigError, InputError, MtqeError, NotTranslationError
+from mtqe_plugin.engine.project import Project
+from mtqe_plugin.engine.rules import Checks, Rules
+from mtqe_plugin.engine.scoring import Progress, Scored, Scorer
+from mtqe_plugin.errors import ConfigError, InputError, MtqeError, NotTranslationError, SourceFileError
 from mtqe_plugin.files import Files
 from mtqe_plugin.hooks import PredictorSetup
 from mtqe_plugin.model_folder import read_manifest
@@ -37,7 +28,11 @@ from mtqe_plugin.registry import Registry
 from mtqe_plugin.report import FileReport, Report, Verdict
 from mtqe_plugin.suggestions import suggest
 
-_PredictorChoice = tuple[str | Path, Path | None]  # its name or folder, and the encoder's folder
+PredictorChoice = tuple[str | Path, Path | None]  # its name or folder, and the encoder's folder
+
+
+def predictor_of(settings: Settings) -> PredictorChoice:
+    return settings.predictor, settings.encoder
 
 
 @dataclass(frozen=True)
@@ -59,48 +54,52 @@ class Engine:
         self._options = options or Options()
         self._overrides = self._read_options(self._options)
         self._cache = EstimateCache(locations.cache_dir()) if self._options.use_cache else None
-        self._scorers: dict[_PredictorChoice, Scorer] = {}
+        self._scorers: dict[PredictorChoice, Scorer] = {}
 
     def check(
-        self, paths: Iterable[str | Path], source: Path | None = None, progress: Progress | None = None
+        self,
+        paths: Iterable[str | Path],
+        source: Path | None = None,
+        progress: Progress | None = None,
+        *,
+        files: Files | None = None,
+        changed_since: Files | None = None,
+        skip_other_files: bool = False,
     ) -> Report:
         """Checks files and folders. What cannot be checked goes into the report's problems."""
         report = Report(problems=list(self.registry.failures))
-        configs: dict[Path | None, Config] = {}
-        files: list[tuple[Document, Settings, list[Job]]] = []
-        named = list(map(Path, paths))
-        for path in self._files(named, report, configs):
+        project = self.project(files or Files(), source)
+        read: list[tuple[Document, list[Job]]] = []
+        for path, is_named in self._paths(map(Path, paths), project, report):
             try:
-                config = self._config(path.parent, configs)
-                if config.excludes(path):
-                    continue
-                settings = config.settings(path).updated(self._overrides | ({"source": source} if source else {}))
-                document = read_document(path, settings, self.registry, Files())
+                if not is_named or not project.config(path.parent).excludes(path):
+                    document = project.read(path)
+                    read.append((document, project.jobs(path, document.entries)))
+                    if changed_since:
+                        _mark_unchanged(*read[-1], project, changed_since)
             except NotTranslationError as error:
-                (report.problems if path in named else report.skipped).append(error)
-                continue
+                # `locales/*.json` names the source too.
+                is_mistake = is_named and not skip_other_files and not isinstance(error, SourceFileError)
+                (report.problems if is_mistake else report.skipped).append(error)
             except MtqeError as error:
                 report.problems.append(error)
-                continue
-            jobs = self._jobs([entry.segment for entry in document.entries], config, path)
-            jobs = [
-                replace(job, faults=e.faults) if e.faults else job
-                for job, e in zip(jobs, document.entries, strict=True)
-            ]
-            files.append((document, jobs[0].settings if jobs else settings, jobs))
 
         # All files at once, so that the model sees full batches.
-        verdicts = iter(self._judge([jobs for *_, jobs in files], report.problems, progress))
-        for document, settings, jobs in files:
+        verdicts = iter(self._judge([jobs for _, jobs in read], project.rules, report.problems, progress))
+        for document, jobs in read:
+            settings = jobs[0].settings if jobs else project.settings(document.file.path)
             report.files.append(FileReport(document, [next(verdicts) for _ in jobs], settings.fail_on))
             explain_gaps(report.files[-1], jobs, report)
+        if report.skipped and not (read or report.problems or skip_other_files):
+            nothing = InputError("found no translation files; --list-files says why others were skipped")
+            report.problems.append(report.skipped.pop() if len(report.skipped) == 1 else nothing)
         report.problems[:] = {str(problem): problem for problem in report.problems}.values()
         return report
 
     def judge(self, segments: Iterable[Segment], progress: Progress | None = None) -> list[Verdict]:
         """Judges segments that are in no file, under the current folder's config. Raises any problem."""
-        config = self._config(Path(), {})
-        settings = config.settings(None).updated(self._overrides)
+        project = self.project(Files())
+        settings = project.settings(None)
         named = [
             replace(
                 segment,
@@ -109,11 +108,11 @@ class Engine:
             )
             for segment in segments
         ]
-        jobs = self._jobs(named, config, None)
+        jobs = [Job(segment, project.settings(None, segment.target_lang)) for segment in named]
         if unknown := next((job.unknown_sides for job in jobs if job.wants_score and job.unknown_sides), None):
             raise ConfigError(f"the {unknown[0]} language is unknown; give {unknown[0]}_lang")
         problems: list[MtqeError] = []
-        verdicts = self._judge([jobs], problems, progress)
+        verdicts = self._judge([jobs], project.rules, problems, progress)
         if problems:
             raise problems[0]
         return verdicts
@@ -127,9 +126,18 @@ class Engine:
 
     def read(self, path: Path, source: Path | None = None, files: Files | None = None) -> Document:
         """A file's segments, unjudged."""
-        settings = self._config(path.parent, {}).settings(path)
-        changes = self._overrides | ({"source": source} if source else {})
-        return read_document(path, settings.updated(changes), self.registry, files or Files())
+        return self.project(Files(), source).read(path, files)
+
+    def project(self, files: Files, source: Path | None = None) -> Project:
+        overrides = self._overrides | ({"source": source, "source_is_named": True} if source else {})
+        return Project(self.registry, files, overrides, Rules(self._checks, files))
+
+    def create_scorer(self, choice: PredictorChoice, may_download: bool, on_download: Progress | None = None) -> Scorer:
+        predictor, encoder = choice
+        folder = predictor if isinstance(predictor, Path) else None
+        name = read_manifest(folder)["predictor"] if folder else str(predictor)
+        setup = PredictorSetup(locations.cache_dir(), folder, encoder, may_download, on_download)
+        return Scorer(self.registry.get("predictor", name), setup, self._cache)
 
     def _read_options(self, options: Options) -> dict[str, Any]:
         overrides: dict[str, Any] = {}
@@ -143,72 +151,70 @@ class Engine:
         if options.threshold is not None:
             overrides["threshold"] = parse_threshold(options.threshold)
         if options.predictor:
-            overrides["predictor"] = parse_predictor(str(options.predictor), Path(), self._predictor_names)
+            overrides["predictor"] = parse_predictor(str(options.predictor), Path(), self.registry.names("predictor"))
         if encoder := locations.encoder_dir():
             overrides["encoder"] = encoder
         return overrides
 
-    @property
-    def _predictor_names(self) -> list[str]:
-        return [registered.component.name for registered in self.registry.all("predictor")]
-
     @cached_property
-    def _rules(self) -> Rules:
-        return Rules(self.registry.all("check"))
+    def _checks(self) -> Checks:
+        return Checks(self.registry.all("check"))
 
-    def _files(self, paths: Iterable[Path], report: Report, configs: dict[Path | None, Config]) -> Iterator[Path]:
+    def _paths(self, given: Iterable[Path], project: Project, report: Report) -> Iterator[tuple[Path, bool]]:
+        """Each file once, and whether it was named itself."""
         suffixes = [suffix for found in self.registry.all("format") for suffix in found.component.suffixes]
         seen = set()
-        for path in paths:
-            files = list(walk(path, suffixes, report.problems.append)) if os.path.isdir(path) else [path]
-            if not files:
-                report.problems.append(InputError(f"holds no translation files ({', '.join(suffixes)})", path))
-            with suppress(MtqeError):  # A bad config is reported with the files that it governs.
-                config = self._config(path, configs)
-                files = [file for file in files if not config.excludes(file)]
-            for file in files:
-                if (identity := os.path.realpath(file)) not in seen:
-                    seen.add(identity)
-                    yield file
+        for path in given:
+            is_named = not os.path.isdir(path)
+            found = [path] if is_named else list(walk(path, suffixes, report.problems.append))
+            if not found:
+                report.problems.append(InputError("holds no translation files", path))
+            for file in found:
+                if (identity := os.path.realpath(file)) in seen or not (is_named or _is_wanted(file, path, project)):
+                    continue
+                seen.add(identity)
+                yield file, is_named
 
-    def _config(self, folder: Path, loaded: dict[Path | None, Config]) -> Config:
-        path = find_config(folder, Files())
-        if path not in loaded:
-            checks = [registered.component for registered in self.registry.all("check")]
-            codes = [policy.LOW_CONFIDENCE, *(code for check in checks for code in check.codes or [check.name])]
-            codes += [code for found in self.registry.all("format") for code in found.component.codes]
-            loaded[path] = load_config(Files().read(path), codes, self._predictor_names) if path else Config()
-        return loaded[path]
-
-    def _jobs(self, segments: list[Segment], config: Config, path: Path | None) -> list[Job]:
-        languages = {segment.target_lang for segment in segments}
-        settings = {language: config.settings(path, language).updated(self._overrides) for language in languages}
-        return [Job(segment, settings[segment.target_lang]) for segment in segments]
-
-    def _judge(self, files: list[list[Job]], problems: list[MtqeError], progress: Progress | None) -> list[Verdict]:
+    def _judge(
+        self, files: list[list[Job]], rules: Rules, problems: list[MtqeError], progress: Progress | None
+    ) -> list[Verdict]:
         jobs = [job for file in files for job in file]
-        by_predictor: dict[_PredictorChoice, list[int]] = defaultdict(list)
+        by_predictor: dict[PredictorChoice, list[int]] = defaultdict(list)
         for index, job in enumerate(jobs):
             if job.wants_score and not job.unknown_sides:
-                by_predictor[job.settings.predictor, job.settings.encoder].append(index)
-        scored: dict[int, tuple[Estimate, float]] = {}
+                by_predictor[predictor_of(job.settings)].append(index)
+        scored: dict[int, Scored] = {}
         for choice, indices in by_predictor.items():
             try:
-                scorer = self._scorer(choice)
-                estimates = scorer.estimate([jobs[index].segment for index in indices], progress)
+                if choice not in self._scorers:
+                    self._scorers[choice] = self.create_scorer(choice, self._options.may_download)
+                results = self._scorers[choice].score([jobs[index].segment for index in indices], progress)
+                scored.update(zip(indices, results, strict=True))
             except MtqeError as error:
                 problems.append(error)
-            else:
-                scored |= {index: (found, scorer.threshold) for index, found in zip(indices, estimates, strict=True)}
-        findings, failures = self._rules.check(files)
-        problems += failures
-        return [job.verdict(findings[index], scored.get(index)) for index, job in enumerate(jobs)]
+        verdicts: list[Verdict] = []
+        for file in files:
+            compared = rules.compare(file)
+            for index, job in enumerate(file):
+                verdicts.append(job.verdict([*rules.check(job), *compared.get(index, ())], scored.get(len(verdicts))))
+        problems += rules.failures.values()
+        return verdicts
 
-    def _scorer(self, choice: _PredictorChoice) -> Scorer:
-        if choice not in self._scorers:
-            predictor, encoder = choice
-            folder = predictor if isinstance(predictor, Path) else None
-            name = read_manifest(folder)["predictor"] if folder else str(predictor)
-            setup = PredictorSetup(locations.cache_dir(), folder, encoder, self._options.may_download)
-            self._scorers[choice] = Scorer(self.registry.get("predictor", name), setup, self._cache)
-        return self._scorers[choice]
+
+def _is_wanted(file: Path, named_folder: Path, project: Project) -> bool:
+    """The folder's config may exclude what lies under another config, too."""
+    with suppress(MtqeError):  # A bad config is reported with the files that it governs.
+        return not any(project.config(folder).excludes(file) for folder in (named_folder, file.parent))
+    return True
+
+
+def _mark_unchanged(document: Document, jobs: list[Job], project: Project, before: Files) -> None:
+    def identity(entry: Entry) -> tuple[object, ...]:
+        return entry.segment, entry.key, *(fault.code for fault in entry.faults)
+
+    # A file that could not be read then is new as a whole.
+    with suppress(InputError):
+        old = Counter(map(identity, project.read(document.file.path, before).entries))
+        for job, now in zip(jobs, map(identity, document.entries), strict=True):
+            job.is_unchanged = old[now] > 0
+            old[now] -= 1

@@ -1,45 +1,56 @@
 """A segment with its settings: what it needs, its verdict, and what was left undone."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from mtqe_plugin.baseline import WHOLE_SEGMENT
 from mtqe_plugin.config import NO_PREDICTOR, Settings
-from mtqe_plugin.data import Estimate, Finding, Segment
+from mtqe_plugin.data import Finding, Segment
 from mtqe_plugin.engine import policy
-from mtqe_plugin.engine.scoring import is_obvious
+from mtqe_plugin.engine.scoring import Scored, is_obvious
 from mtqe_plugin.errors import InputError
 from mtqe_plugin.report import FileReport, Report, Verdict
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Job:
     segment: Segment
     settings: Settings
     faults: tuple[Finding, ...] = ()
+    accepted: frozenset[str] = frozenset()  # the codes that the baseline hides
+    is_unchanged: bool = False
+
+    @property
+    def is_checked(self) -> bool:
+        return self.segment.is_checked and not self.is_unchanged
 
     @property
     def wants_score(self) -> bool:
-        return self.segment.is_checked and self.settings.predictor != NO_PREDICTOR
+        return self.is_checked and self.settings.predictor != NO_PREDICTOR
 
     @property
     def unknown_sides(self) -> list[str]:
         sides = (("source", self.segment.source_lang), ("target", self.segment.target_lang))
         return [side for side, language in sides if not language]
 
-    def verdict(self, findings: list[Finding], scored: tuple[Estimate, float] | None) -> Verdict:
-        """`scored` is the estimate, with its predictor's own threshold."""
+    def verdict(self, rule_findings: Iterable[Finding], scored: Scored | None) -> Verdict:
         segment, settings = self.segment, self.settings
-        estimate = None
-        if scored:
-            estimate, threshold = scored
-            threshold = threshold if settings.threshold is None else settings.threshold
-            if not is_obvious(segment):
-                findings = [
-                    *findings,
-                    *policy.low_confidence(segment.target, estimate, threshold, settings.word_threshold),
-                ]
-        in_order = sorted(findings, key=lambda finding: min(finding.spans, default=(0, 0)))
-        return Verdict(segment, tuple(policy.apply_severities(in_order, segment, settings)), estimate)
+        if self.is_unchanged:
+            return Verdict(segment, is_unchanged=True)
+        findings = [*self.faults, *rule_findings]
+        if scored and scored.threshold is not None:
+            threshold = scored.threshold if settings.threshold is None else settings.threshold
+            findings += policy.doubt(segment, scored.estimate, threshold, settings.word_threshold)
+        estimate = scored.estimate if scored else None
+        if not findings:
+            return Verdict(segment, (), estimate)
+        findings.sort(key=lambda finding: min(finding.spans, default=(0, 0)))
+        shown: list[Finding] = []
+        hidden: list[Finding] = []
+        for finding in policy.apply_severities(findings, segment, settings):
+            (shown if self.accepted.isdisjoint((WHOLE_SEGMENT, finding.code)) else hidden).append(finding)
+        return Verdict(segment, tuple(shown), estimate, tuple(hidden))
 
 
 def explain_gaps(file: FileReport, jobs: list[Job], report: Report) -> None:
@@ -48,7 +59,7 @@ def explain_gaps(file: FileReport, jobs: list[Job], report: Report) -> None:
     report.notes += [f"{path}: {note}" for note in file.document.notes]
     if not jobs:
         report.notes.append(f"{path}: holds no segments")
-    if job := next((job for job in jobs if job.segment.is_checked and job.unknown_sides), None):
+    if job := next((job for job in jobs if job.is_checked and job.unknown_sides), None):
         sides = job.unknown_sides
         unknown = f"the {' and '.join(sides)} {'language is' if len(sides) == 1 else 'languages are'} unknown"
         remedy = f"give {' and '.join(f'--{side}-lang' for side in sides)}"

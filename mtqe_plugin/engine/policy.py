@@ -7,7 +7,7 @@ from dataclasses import replace
 from mtqe_plugin.config import Settings, prefixes
 from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
 
-LOW_CONFIDENCE = "low-confidence"
+LOW_CONFIDENCE, OMISSION = "low-confidence", "omission"
 
 _MOST_PHRASES = 3
 _LONGEST_QUOTE = 60
@@ -26,16 +26,21 @@ def apply_severities(findings: Iterable[Finding], segment: Segment, settings: Se
             yield replace(finding, severity=severity)
 
 
-def low_confidence(target: str, estimate: Estimate, threshold: float, word_threshold: float) -> Iterator[Finding]:
+def doubt(segment: Segment, estimate: Estimate, threshold: float, word_threshold: float) -> Iterator[Finding]:
     if estimate.score is None or estimate.score >= threshold:
         return
-    spans = _suspect_phrases(target, estimate.words, word_threshold)
+    # Rounded down, so that a flagged score never reads as the threshold itself.
+    score = f"Score {math.floor(estimate.score)} of 100"
+    if estimate.omitted:
+        lost = ", ".join(_quoted(span.of(segment.source)) for span in estimate.omitted)
+        message = f"{score}: part of the source may be missing; check that {lost} is translated."
+        yield Finding(OMISSION, Severity.WARNING, message, source_spans=estimate.omitted)
+        return
+    spans = _suspect_phrases(segment.target, estimate.words, word_threshold)
     advice = "compare the whole translation with the source"
     if spans:
-        advice = f"compare {', '.join(_quoted(span.of(target)) for span in spans)} with the source"
-    message = "; ".join([*estimate.reasons, advice])
-    # Rounded down, so that a flagged score never reads as the threshold itself.
-    yield Finding(LOW_CONFIDENCE, Severity.WARNING, f"Score {math.floor(estimate.score)} of 100: {message}.", spans)
+        advice = f"compare {', '.join(_quoted(span.of(segment.target)) for span in spans)} with the source"
+    yield Finding(LOW_CONFIDENCE, Severity.WARNING, f"{score}: {'; '.join([*estimate.reasons, advice])}.", spans)
 
 
 def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: float) -> tuple[Span, ...]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from mtqe_plugin.data import Estimate, Segment, WordRisk
+from mtqe_plugin.data import Estimate, Segment, Span, WordRisk
 from mtqe_plugin.engine.cache import EstimateCache, cache_key
 from mtqe_plugin.hooks import Predictor, PredictorSetup
 from mtqe_plugin.registry import Registered
@@ -38,7 +39,11 @@ def _obvious_estimate(segment: Segment) -> Estimate:
     return Estimate(score, uniform_risks(segment.target, 0.0 if score is None else 1.0), (reason,))
 
 
-def _as_shown(segment: Segment) -> Segment:
+def length_of(segment: Segment) -> int:
+    return len(segment.source) + len(segment.target)
+
+
+def as_shown(segment: Segment) -> Segment:
     """A predictor never sees references, nor anything that the cache's key leaves out."""
     decoding = segment.decoding if segment.decoding and segment.decoding.text == segment.target else None
     return Segment(segment.source, segment.target, segment.source_lang, segment.target_lang, decoding=decoding)
@@ -48,51 +53,63 @@ def uniform_risks(target: str, risk: float) -> tuple[WordRisk, ...]:
     return tuple(WordRisk(*word, risk) for word in split_words(target))
 
 
+class Scored(NamedTuple):
+    estimate: Estimate
+    threshold: float | None  # the predictor's own; None where it was not asked
+
+
 class Scorer:
     def __init__(self, registered: Registered, setup: PredictorSetup, cache: EstimateCache | None) -> None:
         self._registered, self._cache = registered, cache
         self._predictor: Predictor = registered.create(setup)
         with registered.blamed():
             self.signature = f"{registered.component.name}|{self._predictor.signature}|mtqe:{VERSION}"
-            self.threshold = float(self._predictor.threshold)
+            self._threshold = float(self._predictor.threshold)
 
-    def estimate(self, segments: Sequence[Segment], progress: Progress | None) -> list[Estimate]:
-        shown = [_as_shown(segment) for segment in segments]
-        keys = [cache_key(self.signature, segment) for segment in shown]
-        obvious = [is_obvious(segment) for segment in segments]
-        wanted = {key: segment for key, segment, skip in zip(keys, shown, obvious, strict=True) if not skip}
-        known = self._cache.get(list(wanted), self.signature) if self._cache and wanted else {}
+    def score(self, segments: Sequence[Segment], progress: Progress | None) -> list[Scored]:
+        known = self.recall(segments)
+        shown = [None if found else as_shown(segment) for segment, found in zip(segments, known, strict=True)]
         # By length, because models run batches of like length fastest.
-        todo = sorted(wanted.keys() - known.keys(), key=lambda key: len(wanted[key].source) + len(wanted[key].target))
-        edges = [0, *range(_FIRST_CHUNK, len(todo), _CHUNK), len(todo)] if todo else []
-        for start, stop in pairwise(edges):
-            fresh = self._predict({key: wanted[key] for key in todo[start:stop]})
-            if self._cache:
-                self._cache.put(fresh)
-            known |= fresh
+        todo = sorted(dict.fromkeys(filter(None, shown)), key=length_of)
+        fresh: dict[Segment | None, Scored] = {}
+        for start, stop in pairwise([0, *range(_FIRST_CHUNK, len(todo), _CHUNK), len(todo)] if todo else []):
+            fresh.update(zip(todo[start:stop], self.predict(todo[start:stop]), strict=True))
             if progress:
                 progress(stop, len(todo))
+        return [found or fresh[segment] for segment, found in zip(shown, known, strict=True)]
+
+    def recall(self, segments: Sequence[Segment]) -> list[Scored | None]:
+        """What is known without the predictor."""
+        keys = [None if is_obvious(segment) else cache_key(self.signature, as_shown(segment)) for segment in segments]
+        wanted = set(filter(None, keys))
+        cached = self._cache.get(wanted, self.signature) if self._cache and wanted else {}
+        known = {key: Scored(estimate, self._threshold) for key, estimate in cached.items()}
         return [
-            replace(_obvious_estimate(segment), signature=self.signature) if skip else known[key]
-            for key, segment, skip in zip(keys, segments, obvious, strict=True)
+            known.get(key) if key else Scored(replace(_obvious_estimate(segment), signature=self.signature), None)
+            for key, segment in zip(keys, segments, strict=True)
         ]
 
-    def _predict(self, segments: dict[bytes, Segment]) -> dict[bytes, Estimate]:
+    def predict(self, segments: Sequence[Segment], *, keep: bool = True) -> list[Scored]:
+        shown = [as_shown(segment) for segment in segments]
         with self._registered.blamed():
-            estimates = list(self._predictor.predict(list(segments.values())))
-            if len(estimates) != len(segments):
-                raise ValueError(f"it gave {len(estimates)} estimates for {len(segments)} segments")
-            return {
-                key: self._validated(estimate, segment.target)
-                for (key, segment), estimate in zip(segments.items(), estimates, strict=True)
-            }
+            given = list(self._predictor.predict(shown))
+            if len(given) != len(shown):
+                raise ValueError(f"it gave {len(given)} estimates for {len(shown)} segments")
+            estimates = list(map(self._validated, given, shown))
+        if self._cache and keep:
+            keys = (cache_key(self.signature, segment) for segment in shown)
+            self._cache.put(dict(zip(keys, estimates, strict=True)))
+        return [Scored(estimate, self._threshold) for estimate in estimates]
 
-    def _validated(self, estimate: Estimate, target: str) -> Estimate:
+    def _validated(self, estimate: Estimate, segment: Segment) -> Estimate:
         score = None if estimate.score is None else round(float(estimate.score), 2)
         if score is not None and not 0 <= score <= 100:
             raise ValueError(f"it gave the score {score}, which is not from 0 to 100")
         words = tuple(WordRisk(int(start), int(end), round(float(risk), 3)) for start, end, risk in estimate.words)
-        if not all(0 <= start < end <= len(target) and 0 <= risk <= 1 for start, end, risk in words):
+        if not all(0 <= start < end <= len(segment.target) and 0 <= risk <= 1 for start, end, risk in words):
             raise ValueError("it gave a word outside the translation, or a risk that is not from 0 to 1")
+        omitted = tuple(Span(int(start), int(end)) for start, end in estimate.omitted)
+        if not all(0 <= start < end <= len(segment.source) for start, end in omitted):
+            raise ValueError("it gave an omission outside the source")
         reasons = tuple(map(str, estimate.reasons)) or (("the predictor abstains",) if score is None else ())
-        return Estimate(score, words or uniform_risks(target, 0.0), reasons, self.signature)
+        return Estimate(score, words or uniform_risks(segment.target, 0.0), reasons, self.signature, omitted)

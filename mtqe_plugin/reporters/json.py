@@ -5,27 +5,26 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from mtqe_plugin.data import Span
+from mtqe_plugin.errors import MtqeError
 from mtqe_plugin.report import PlacedFinding, Report
 
 
 class JsonReporter:
     def write(self, report: Report, stream: TextIO) -> None:
-        problems = [
-            {
-                "path": error.path and str(error.path),
-                "line": error.line,
-                "column": error.column,
-                "message": error.message,
-            }
-            for error in report.problems
-        ]
         summary = asdict(report.summary) | {
-            "problems": problems,
+            "paths": [str(file.document.file.path) for file in report.files],
+            "skipped": list(map(_error, report.skipped)),
+            "problems": list(map(_error, report.problems)),
             "notes": report.notes,
             "signatures": report.signatures,
         }
         findings = [_finding(placed) for placed in report.findings()]
         stream.write(json.dumps({"findings": findings, "summary": summary}, ensure_ascii=False) + "\n")
+
+
+def _error(error: MtqeError) -> dict[str, Any]:
+    path = error.path and str(error.path)
+    return {"path": path, "line": error.line, "column": error.column, "message": error.message}
 
 
 def _finding(placed: PlacedFinding) -> dict[str, Any]:

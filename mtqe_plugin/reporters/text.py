@@ -7,6 +7,7 @@ from typing import TextIO
 from mtqe_plugin.data import Severity, Span
 from mtqe_plugin.report import PlacedFinding, Report
 from mtqe_plugin.reporters.terminal import excerpt, printable, wants_colour
+from mtqe_plugin.reporters.wording import summary_line
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;36"}
 _INDENT = len("  source | ")
@@ -18,7 +19,7 @@ class TextReporter:
         self._width = max(40, (shutil.get_terminal_size().columns if stream.isatty() else 120) - _INDENT - 1)
         for placed in report.findings():
             stream.write("\n".join(self._finding(placed)) + "\n\n")
-        stream.write(_summary(report) + "\n")
+        stream.write(summary_line(report) + "\n")
 
     def _finding(self, placed: PlacedFinding) -> Iterator[str]:
         finding, segment = placed.finding, placed.verdict.segment
@@ -39,25 +40,3 @@ class TextReporter:
 
     def _paint(self, text: str, colour: str) -> str:
         return f"\x1b[{colour}m{text}\x1b[0m" if self._colour else text
-
-
-def _summary(report: Report) -> str:
-    summary = report.summary
-    counts = (summary.errors, "error"), (summary.warnings, "warning"), (summary.hints, "hint")
-    found = ", ".join(_counted(count, noun) for count, noun in counts if count) or "no findings"
-    scored = f"{summary.scored} scored" if report.signatures else "rules only"
-    sentences = [
-        f"Checked {_counted(summary.checked, 'segment')} in {_counted(summary.files, 'file')} ({scored}): {found}."
-    ]
-    if not summary.checked:
-        sentences = ["Nothing was checked."]
-    skipped = (summary.untranslated, "not yet translated"), (summary.excluded, "excluded")
-    if passed_over := ", ".join(f"{count} {why}" for count, why in skipped if count):
-        sentences.append(f"Skipped {passed_over}.")
-    if report.problems:
-        sentences.append(f"{_counted(len(report.problems), 'problem')} left the check incomplete.")
-    return " ".join(sentences)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

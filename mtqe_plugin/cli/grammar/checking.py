@@ -1,5 +1,6 @@
 """The subcommands that check translations."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 
 from mtqe_plugin.cli.grammar.shared import AddCommand, add_engine_options, add_one_input
@@ -7,10 +8,19 @@ from mtqe_plugin.cli.grammar.shared import AddCommand, add_engine_options, add_o
 
 def add_commands(command: AddCommand) -> None:
     check = command("check", "report doubtful translations in files or folders")
-    check.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="PO, XLIFF or text; default: this folder")
-    add_engine_options(check)
-    check.add_argument("--format", default="text", metavar="NAME", help="text (default), json, or a plugin's reporter")
+    _add_paths(check)
+    check.add_argument("--format", default="text", metavar="NAME", help="text (default), json, sarif, github or html")
     check.add_argument("--fail-on", choices=("error", "warning", "never"), help="what exits with 1 (default: error)")
+    check.add_argument(
+        "--changed", nargs="?", const="", metavar="REV", help="only segments that differ from a git revision (HEAD)"
+    )
+    check.add_argument("--staged", action="store_true", help="judge what git has staged; default paths: those staged")
+    check.add_argument("--skip-other-files", action="store_true", help="pass over named files without translations")
+    check.add_argument(
+        "--list-files", action="store_true", help="say which files were checked, and why others were not"
+    )
+
+    _add_paths(command("baseline", "accept today's findings, so that only new ones are reported"))
 
     estimate = command("estimate", "score each translation from 0 to 100")
     add_one_input(estimate)
@@ -20,3 +30,8 @@ def add_commands(command: AddCommand) -> None:
     download.add_argument("--from", dest="encoder", type=Path, metavar="DIR", help="convert a local copy of LaBSE")
 
     command("plugins", "list the registered formats, checks, predictors, metrics and reporters")
+
+
+def _add_paths(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files or folders; default: this folder")
+    add_engine_options(parser)

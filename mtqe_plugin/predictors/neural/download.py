@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import requests
@@ -18,20 +19,20 @@ _TIMEOUTS = (10, 300)
 _BLOCK = 2**20
 
 
-def unavailable(encoder: Encoder, cause: str) -> ModelError:
+def _unavailable(encoder: Encoder, cause: str) -> ModelError:
     return ModelError(
         f"the model is not installed and {cause}: run 'mtqe download' when online ({encoder.size}), "
         "or 'mtqe download --from DIR' with a copy of LaBSE; '--predictor none' runs only the rules"
     )
 
 
-def download(encoder: Encoder, folder: Path) -> None:
+def download(encoder: Encoder, folder: Path, progress: Callable[[int, int], None] | None = None) -> None:
     """Goes on from whatever an earlier try left in the folder.
 
     The hub's own client does not, and without a network it retries aloud for half a minute.
     """
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-        raise unavailable(encoder, "HF_HUB_OFFLINE is set")
+        raise _unavailable(encoder, "HF_HUB_OFFLINE is set")
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -39,13 +40,13 @@ def download(encoder: Encoder, folder: Path) -> None:
             # The small file comes first, so that a machine with no network says so in one line.
             if number == 1:
                 log.warning("downloading the encoder %s (%s); this happens once", encoder.repository, encoder.size)
-            _fetch(f"{hub}/{encoder.repository}/resolve/{encoder.revision}/{name}", folder / name)
+            _fetch(f"{hub}/{encoder.repository}/resolve/{encoder.revision}/{name}", folder / name, progress)
     except requests.HTTPError as error:
-        raise unavailable(encoder, f"the model hub refuses it ({str(error).partition(' for url')[0]})") from error
+        raise _unavailable(encoder, f"the model hub refuses it ({str(error).partition(' for url')[0]})") from error
     except requests.exceptions.SSLError as error:
-        raise unavailable(encoder, "the model hub's certificate is not trusted (see REQUESTS_CA_BUNDLE)") from error
+        raise _unavailable(encoder, "the model hub's certificate is not trusted (see REQUESTS_CA_BUNDLE)") from error
     except requests.RequestException as error:
-        raise unavailable(encoder, "the model hub cannot be reached") from error
+        raise _unavailable(encoder, "the model hub cannot be reached") from error
     try:
         verify(encoder, folder)
     except ModelError as error:
@@ -54,7 +55,7 @@ def download(encoder: Encoder, folder: Path) -> None:
         raise ModelError("the encoder's download has the wrong hash and was deleted; try again") from error
 
 
-def _fetch(url: str, path: Path) -> None:
+def _fetch(url: str, path: Path, progress: Callable[[int, int], None] | None) -> None:
     have = path.stat().st_size if path.exists() else 0
     headers = {"Accept-Encoding": "identity", **({"Range": f"bytes={have}-"} if have else {})}
     with requests.get(url, headers=headers, stream=True, timeout=_TIMEOUTS) as response:
@@ -67,6 +68,8 @@ def _fetch(url: str, path: Path) -> None:
         with bar, path.open("ab" if have else "wb") as file:
             for block in response.iter_content(_BLOCK):
                 bar.update(file.write(block))
+                if progress:
+                    progress(file.tell(), total)
 
 
 def verify(encoder: Encoder, folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from mtqe_plugin.data import Estimate, Segment, WordRisk
+from mtqe_plugin.data import Estimate, Segment, Span, WordRisk
 from mtqe_plugin.predictors.neural.adapter import blended_rating
 from mtqe_plugin.predictors.neural.inputs import Window, lay_out
 from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
@@ -20,12 +20,15 @@ _REASONS = {"unrelated": "it may translate something else", "incomplete": "part 
 _MARGIN = 10.0
 _MOST_WORDINGS = 100
 
+_Origins = list[Sequence[int]]  # for each token, where its characters are in the segment
+
 
 @dataclass(frozen=True)
 class _Piece:
     window: Window
     wording: int
-    origins: list[Sequence[int]]  # for each target token, where its characters are in the segment
+    target_origins: _Origins
+    source_origins: _Origins
 
 
 class Estimator:
@@ -37,7 +40,7 @@ class Estimator:
         windows = [piece.window for plan in plans if isinstance(plan, list) for piece in plan]
         results = iter(self._runtime.run(windows))
         return [
-            _combine(segment.target, plan, list(islice(results, len(plan)))) if isinstance(plan, list) else plan
+            _combine(segment, plan, list(islice(results, len(plan)))) if isinstance(plan, list) else plan
             for segment, plan in zip(segments, plans, strict=True)
         ]
 
@@ -55,13 +58,14 @@ class Estimator:
             if not target_tokens:
                 return Estimate(0.0, reasons=("the translation has no words",))
             for target_slice, source_slice in divide(target.text, target_tokens, source.text, source_tokens):
-                tokens = target_tokens[target_slice]
-                window = lay_out([t.id for t in tokens], [t.id for t in source_tokens[source_slice]], self._tokenizer)
-                pieces.append(_Piece(window, number, [target.origins[t.start : t.end] for t in tokens]))
+                ours, theirs = target_tokens[target_slice], source_tokens[source_slice]
+                window = lay_out([t.id for t in ours], [t.id for t in theirs], self._tokenizer)
+                target_origins = [target.origins[t.start : t.end] for t in ours]
+                pieces.append(_Piece(window, number, target_origins, [source.origins[t.start : t.end] for t in theirs]))
         return pieces or Estimate(None, reasons=("the source has no words to translate",))
 
 
-def _combine(target: str, pieces: list[_Piece], results: list[WindowResult]) -> Estimate:
+def _combine(segment: Segment, pieces: list[_Piece], results: list[WindowResult]) -> Estimate:
     scores = [_score(result.outputs) for result in results]
     worst = scores.index(min(scores))
     # The worst wording decides. Halfway to its worst window, because a mean would hide one bad passage.
@@ -69,7 +73,30 @@ def _combine(target: str, pieces: list[_Piece], results: list[WindowResult]) -> 
     lengths = {index: len(pieces[index].window.ids) for index in same_wording}
     mean = sum(scores[index] * length for index, length in lengths.items()) / sum(lengths.values())
     reasons = [reason for output, reason in _REASONS.items() if results[worst].outputs[output] > 0]
-    return Estimate((mean + scores[worst]) / 2, _word_risks(target, pieces, results), tuple(reasons[:1]))
+    words = _word_risks(
+        segment.target,
+        [origins for piece in pieces for origins in piece.target_origins],
+        [logit for result in results for logit in result.target_logits],
+    )
+    omitted: tuple[Span, ...] = ()
+    if reasons[:1] == [_REASONS["incomplete"]]:
+        source_words = _word_risks(segment.source, pieces[worst].source_origins, results[worst].source_logits)
+        omitted = riskiest_stretch([w for w in source_words if any(map(str.isalnum, segment.source[w.start : w.end]))])
+    return Estimate((mean + scores[worst]) / 2, words, tuple(reasons[:1]), omitted=omitted)
+
+
+def riskiest_stretch(words: Sequence[WordRisk]) -> tuple[Span, ...]:
+    """The run of words that stands out most. Against their mean, because a loss raises every word's risk."""
+    usual = max(0.5, sum(word.risk for word in words) / max(1, len(words)))
+    best: tuple[Span, ...] = ()
+    most = excess = 0.0
+    for word in words:
+        if excess <= 0:
+            start, excess = word.start, 0.0
+        excess += word.risk - usual
+        if excess > most:
+            most, best = excess, (Span(start, word.end),)
+    return best
 
 
 def _score(outputs: dict[str, float]) -> float:
@@ -81,14 +108,13 @@ def _score(outputs: dict[str, float]) -> float:
     return rating
 
 
-def _word_risks(target: str, pieces: list[_Piece], results: list[WindowResult]) -> tuple[WordRisk, ...]:
-    words = split_words(target)
+def _word_risks(text: str, tokens: _Origins, token_logits: list[float]) -> tuple[WordRisk, ...]:
+    words = split_words(text)
     word_at = {offset: index for index, word in enumerate(words) for offset in range(*word)}
     logits: list[list[float]] = [[] for _ in words]
-    for piece, result in zip(pieces, results, strict=True):
-        for origins, logit in zip(piece.origins, result.token_logits, strict=True):
-            for index in {word_at[offset] for offset in origins if offset in word_at}:
-                logits[index].append(logit)
+    for origins, logit in zip(tokens, token_logits, strict=True):
+        for index in {word_at[offset] for offset in origins if offset in word_at}:
+            logits[index].append(logit)
     # The sigmoid of the mean logit. Tags and placeholders, which the model never saw, have no risk.
     return tuple(
         WordRisk(*word, 0.5 + 0.5 * math.tanh(sum(found) / len(found) / 2) if found else 0.0)

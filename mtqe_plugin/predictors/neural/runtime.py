@@ -23,7 +23,8 @@ _BATCH_TOKENS = 384
 
 class WindowResult(NamedTuple):
     outputs: dict[str, float]
-    token_logits: list[float]  # of the target
+    target_logits: list[float]  # of each token being wrong
+    source_logits: list[float]  # of each token being mistranslated or left out
 
 
 def _cores() -> int:
@@ -93,7 +94,8 @@ class Runtime:
         hidden = self._linear("sentence_hidden", means)
         hidden *= 0.5 + 0.5 * np.array([math.erf(value) for value in (hidden * 0.5**0.5).tolist()], np.float32)
         outputs = dict(zip(SENTENCE_OUTPUTS, self._linear("sentence_out", hidden).tolist(), strict=True))
-        return WindowResult(outputs, self._linear("word_out", states[1 : in_target - 1])[:, 0].tolist())
+        logits = self._linear("word_out", states)[:, 0].tolist()
+        return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1])
 
     def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         weight, bias = self._heads[name]

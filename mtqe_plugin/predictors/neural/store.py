@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mtqe_plugin.errors import ModelError
+from mtqe_plugin.errors import DownloadNeededError, ModelError
 from mtqe_plugin.files import atomically
 from mtqe_plugin.hooks import PredictorSetup
 from mtqe_plugin.predictors.neural.adapter import Adapter
@@ -67,9 +67,9 @@ class Store:
             if self._setup.encoder_dir:
                 download.verify(self._encoder, published)
             elif self._setup.may_download:
-                download.download(self._encoder, published)
+                download.download(self._encoder, published, self._setup.on_download)
             else:
-                raise download.unavailable(self._encoder, "downloading is switched off")
+                raise DownloadNeededError(self._encoder.size)
             log.info("converting the encoder into %s", self.folder)
             with self._writing(files.vocabulary) as path:
                 shutil.copyfile(published / VOCABULARY_NAME, path)
