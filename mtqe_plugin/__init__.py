@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from mtqe_plugin.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from mtqe_plugin.api import check, estimate, score
+    from mtqe_plugin.api import check, estimate, score, score_each
     from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
     from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
     from mtqe_plugin.engine import Engine, Options
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Component", "Document", "Engine", "Entry", "Estimate", "Finding", "MappedText", "MtqeError", "Options",
     "PredictorSetup", "Registry", "Report", "Segment", "Severity", "Span", "State", "TextFile", "Verdict",
-    "WordRisk", "__version__", "check", "estimate", "hookimpl", "score",
+    "WordRisk", "__version__", "check", "estimate", "hookimpl", "score", "score_each",
 ]  # fmt: skip
 
 # Lightest first. Names load on first use, so that `mtqe --help` imports none of them.

@@ -1,22 +1,28 @@
-"""The Python API in three functions. `Engine` offers the same with more control."""
+"""The Python API in four functions. `Engine` offers the same with more control."""
 
 import os
+import sys
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from mtqe_plugin import locations
 from mtqe_plugin.data import MetricScore, Segment
 from mtqe_plugin.engine import Engine, Options
 from mtqe_plugin.errors import InputError
+from mtqe_plugin.metrics.corpus import Batch, Meter, Tally, measure
+from mtqe_plugin.registry import Registry
 from mtqe_plugin.report import Report, Verdict
 
 _PathLike = str | os.PathLike[str]
+_Texts = str | Iterable[str]
+_ONE_SET_AN_ARGUMENT = "pass each set of references as an argument of its own, with one string for each hypothesis"
 
 
 def estimate(
-    sources: str | Iterable[str],
-    targets: str | Iterable[str],
+    sources: _Texts,
+    targets: _Texts,
     *,
     source_lang: str | None = None,
     target_lang: str | None = None,
@@ -24,8 +30,11 @@ def estimate(
     use_cache: bool = True,
 ) -> list[Verdict]:
     """A verdict for each pair, in order. Raises `MtqeError` if they cannot be judged."""
-    pairs = _rows({"sources": sources, "targets": targets})
-    segments = [Segment(source, target, source_lang, target_lang) for source, target in pairs]
+    columns = {"sources": _as_list(sources), "targets": _as_list(targets)}
+    _require_parallel(columns)
+    segments = [
+        Segment(source, target, source_lang, target_lang) for source, target in zip(*columns.values(), strict=True)
+    ]
     return _engine(Options(predictor=predictor, use_cache=use_cache)).judge(segments)
 
 
@@ -42,26 +51,49 @@ def check(
     return engine.check(map(Path, paths or ["."]), Path(source) if source else None)
 
 
-def score(metric: str, hypotheses: Iterable[str], *references: Iterable[str]) -> MetricScore:
+def score(metric: str, hypotheses: _Texts, *references: _Texts, **options: Any) -> MetricScore:
     """A registered metric of the hypotheses, against one or more sets of references."""
+    tally = _tally(metric, hypotheses, references, options, keep_segments=False)
+    return MetricScore(tally.score, f"{metric}|{tally.meter.signature}")
+
+
+def score_each(metric: str, hypotheses: _Texts, *references: _Texts, **options: Any) -> list[float]:
+    """As `score`, for each hypothesis."""
+    return [score for score, _ in _tally(metric, hypotheses, references, options, keep_segments=True).each()]
+
+
+def _tally(
+    metric: str, hypotheses: _Texts, references: Sequence[_Texts], options: dict[str, Any], keep_segments: bool
+) -> Tally:
     if not references:
         raise InputError("a metric needs references")
-    columns = {"hypotheses": hypotheses} | {f"references in set {n}": lines for n, lines in enumerate(references, 1)}
-    segments = [Segment("", row[0], references=row[1:]) for row in _rows(columns)]
-    return _engine(Options()).measure(metric, segments)
+    targets, *sets = map(_as_list, (hypotheses, *references))
+    got, first = f"got {len(targets)} hypotheses but", sets[0]
+    if first and isinstance(first[0], list | tuple):
+        raise InputError(f"{got} {len(first)} lists of {len(first[0])} references; {_ONE_SET_AN_ARGUMENT}")
+    if 1 < len(sets) == len(targets) != len(first):
+        raise InputError(f"{got} {len(sets)} sets of {len(first)} references; {_ONE_SET_AN_ARGUMENT}")
+    _require_parallel({"hypotheses": targets} | {f"references in set {n}": texts for n, texts in enumerate(sets, 1)})
+    meter = Meter(_registry(tuple(sys.path)).get("metric", metric), options)
+    return measure([meter], [Batch([targets], list(zip(*sets, strict=True)))], keep_segments=keep_segments)[0][0]
 
 
-def _rows(columns: dict[str, str | Iterable[str]]) -> list[tuple[str, ...]]:
-    lists: dict[str, Sequence[str]] = {
-        name: [column] if isinstance(column, str) else list(column) for name, column in columns.items()
-    }
-    if len({len(column) for column in lists.values()}) > 1:
-        raise InputError(f"got {' but '.join(f'{len(column)} {name}' for name, column in lists.items())}")
-    for name, column in lists.items():
+def _as_list(texts: _Texts) -> list[Any]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _require_parallel(columns: dict[str, list[Any]]) -> None:
+    if len({len(column) for column in columns.values()}) > 1:
+        raise InputError(f"got {' but '.join(f'{len(column)} {name}' for name, column in columns.items())}")
+    for name, column in columns.items():
         for index, item in enumerate(column):
             if not isinstance(item, str):
                 raise InputError(f"item {index} of the {name} is {item!r}, not a string")
-    return list(zip(*lists.values(), strict=True))
+
+
+@lru_cache(maxsize=1)
+def _registry(_search_path: tuple[str, ...]) -> Registry:
+    return Registry()
 
 
 def _engine(options: Options) -> Engine:

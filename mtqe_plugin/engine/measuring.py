@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mtqe_plugin.data import MetricScore, Segment
-from mtqe_plugin.hooks import Metric
+from mtqe_plugin.metrics.corpus import Meter
 from mtqe_plugin.registry import Registered
 
 
 def measure(registered: Registered, segments: Sequence[Segment], options: Mapping[str, Any]) -> MetricScore:
-    metric: Metric = registered.create(**options)
-    with registered.blamed():
-        return MetricScore(float(metric.score(segments)), f"{registered.component.name}|{metric.signature}")
+    meter = _meter(registered, segments, options)
+    return MetricScore(meter.score(segments), f"{meter.name}|{meter.signature}")
 
 
 def measure_each(registered: Registered, segments: Sequence[Segment], options: Mapping[str, Any]) -> list[float]:
-    metric: Metric = registered.create(**options)
-    with registered.blamed():
-        return [float(metric.score([segment])) for segment in segments]
+    return _meter(registered, segments, options).score_each(segments)
+
+
+def _meter(registered: Registered, segments: Sequence[Segment], options: Mapping[str, Any]) -> Meter:
+    """The segments' language, if they share one, chooses the tokeniser and the stemmer."""
+    languages = {segment.target_lang for segment in segments}
+    return Meter(registered, options, language=languages.pop() if len(languages) == 1 else None)

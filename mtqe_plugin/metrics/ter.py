@@ -26,11 +26,15 @@ class Ter(SacrebleuMetric):
         words: list[str] = self._original._preprocess_segment(text).split()
         return words
 
+    def reference_words(self, text: str) -> list[str]:
+        # sacrebleu prepares a reference twice, and its normalisation splits "it's." further the second time.
+        return self.words(self._original._preprocess_segment(text))
+
     def _count(self, systems: Systems, references: References) -> list[Columns]:
         edits: list[list[float]] = [[] for _ in systems]
         lengths = []
         for texts, *hypotheses in zip(references, *systems, strict=True):
-            wanted = [self.words(text) for text in texts]
+            wanted = [self.reference_words(text) for text in texts]
             lengths.append(sum(map(len, wanted)) / len(wanted))
             # Systems often agree.
             fewest = {text: min(count_edits(self.words(text), words) for words in wanted) for text in set(hypotheses)}
@@ -56,6 +60,9 @@ class Hter(Ter):
         from mtqe_plugin.metrics.unspaced import split_unspaced
 
         return split_unspaced(" ".join(words))
+
+    def reference_words(self, text: str) -> list[str]:
+        return self.words(text)
 
     def _count(self, systems: Systems, references: References) -> list[Columns]:
         return super()._count(systems, [texts[:1] for texts in references])

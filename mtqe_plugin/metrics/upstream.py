@@ -4,12 +4,15 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
-from mtqe_plugin.metrics.base import SummedMetric
+from mtqe_plugin.metrics.base import Columns, References, SummedMetric, Systems, as_columns
 
 __all__ = ["SacrebleuMetric", "sacrebleu"]
+
+_WORTH_CALLING_NUMPY = 500  # characters
 
 
 class _Deferred(ModuleType):
@@ -42,6 +45,9 @@ with _deferring("portalocker", "colorama"):
 class SacrebleuMetric(SummedMetric):
     """Counts by its own means, and leaves the rest to one of sacrebleu's metrics."""
 
+    # sacrebleu counts this many characters in the time that NumPy takes to load, so it is left to.
+    worth_loading_numpy = 0
+
     def __init__(self, original: Any) -> None:
         self._original = original
         original.num_refs = 1
@@ -60,3 +66,13 @@ class SacrebleuMetric(SummedMetric):
 
     def details(self, totals: Sequence[float]) -> str:
         return str(self._original._compute_score_from_stats(totals)._verbose)
+
+    def _count_in_blocks(self, systems: Systems, references: References) -> list[Columns]:
+        least = (
+            min(self.worth_loading_numpy, _WORTH_CALLING_NUMPY) if "numpy" in sys.modules else self.worth_loading_numpy
+        )
+        if sum(sum(map(len, texts)) for texts in chain(systems, references)) >= least:
+            return super()._count_in_blocks(systems, references)
+        prepare, count = self._original._preprocess_segment, self._original._compute_segment_statistics
+        prepared = [self._original._extract_reference_info(list(map(prepare, texts))) for texts in references]
+        return [as_columns(map(count, map(prepare, texts), prepared)) for texts in systems]
