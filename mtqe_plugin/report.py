@@ -28,6 +28,12 @@ class Verdict:
     def flagged(self) -> bool:
         return any(finding.severity >= Severity.WARNING for finding in self.findings)
 
+    @property
+    def rank(self) -> tuple[int, float]:
+        """Sorts the worst first: by severity, then by score. Hints count for nothing."""
+        severity = max((finding.severity for finding in self.findings), default=Severity.INFO)
+        return -severity, 100.0 if self.score is None else self.score
+
 
 @dataclass(frozen=True)
 class PlacedFinding:

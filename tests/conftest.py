@@ -1,9 +1,11 @@
 import json
 import os
 import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import probe_plugin
 import pytest
 from hypothesis import settings
 
@@ -103,4 +105,29 @@ def mtqe(capsys):
         status = main([str(argument) for argument in arguments])
         return Outcome(status, *capsys.readouterr())
 
+    return run
+
+
+@pytest.fixture
+def probe(tmp_path_factory, monkeypatch):
+    """Installs `probe_plugin` for this process and those that it starts, and gives its folder."""
+    folder = tmp_path_factory.mktemp("probe")
+    for name, value in probe_plugin.install(folder).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.syspath_prepend(folder)
+    return folder
+
+
+@pytest.fixture
+def git(write, monkeypatch):
+    """Runs git in a new repository, which is the current folder."""
+    for name, value in {"NAME": "mtqe tests", "EMAIL": "tests@example.invalid"}.items():
+        monkeypatch.setenv(f"GIT_AUTHOR_{name}", value)
+        monkeypatch.setenv(f"GIT_COMMITTER_{name}", value)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+
+    def run(*arguments, check=True):
+        return subprocess.run([require_program("git"), *arguments], check=check, capture_output=True, encoding="utf-8")
+
+    run("init", "--initial-branch=main")
     return run

@@ -101,11 +101,12 @@ def test_a_ready_model_never_touches_the_network(monkeypatch):
 
 
 def test_the_examples_show_their_planted_faults():
-    report = mtqe_plugin.check(ROOT / "examples")
+    report = mtqe_plugin.check(ROOT / "examples/cs.po", ROOT / "examples/hu.xlf")
     found = [(placed.path.name, placed.range()[0].line, placed.finding.code) for placed in report.findings()]
     assert found == [
         ("cs.po", 27, "placeholder-changed"),
-        *(("cs.po", line, "low-confidence") for line in (30, 33, 43)),
+        *(("cs.po", line, "low-confidence") for line in (30, 33)),
+        ("cs.po", 43, "omission"),
         ("cs.po", 46, "untranslated"),
         ("hu.xlf", 20, "placeholder-missing"),
         ("hu.xlf", 26, "low-confidence"),

@@ -35,7 +35,7 @@ def messages_on_stderr() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(description: str = "scoring", unit: str = " segments") -> Iterator[Callable[[int, int], None]]:
     """Shows on a terminal only, and only once there is more to do than has been done at a stroke."""
     bars: list[Any] = []
     with ExitStack() as stack:
@@ -44,7 +44,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             if not bars and done < total and sys.stderr.isatty():
                 from tqdm import tqdm
 
-                bars.append(stack.enter_context(tqdm(desc="scoring", unit=" segments", initial=done, leave=False)))
+                bars.append(stack.enter_context(tqdm(desc=description, unit=unit, initial=done, leave=False)))
             for bar in bars:
                 bar.total = total
                 bar.update(done - bar.n)

@@ -128,6 +128,9 @@ class Engine:
         """A file's segments, unjudged."""
         return self.project(Files(), source).read(path, files)
 
+    def settings(self, path: Path, target_lang: str | None = None) -> Settings:
+        return self.project(Files()).settings(path, target_lang)
+
     def project(self, files: Files, source: Path | None = None) -> Project:
         overrides = self._overrides | ({"source": source, "source_is_named": True} if source else {})
         return Project(self.registry, files, overrides, Rules(self._checks, files))

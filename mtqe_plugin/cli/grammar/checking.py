@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar.shared import AddCommand, add_engine_options, add_one_input
+from mtqe_plugin.cli.grammar.shared import AddCommand, add_engine_options, add_judging_options, add_one_input
 
 
 def add_commands(command: AddCommand) -> None:
@@ -25,6 +25,10 @@ def add_commands(command: AddCommand) -> None:
     estimate = command("estimate", "score each translation from 0 to 100")
     add_one_input(estimate)
     estimate.add_argument("--format", choices=("text", "tsv", "jsonl"), default="text", help="default: text")
+
+    server = command("lsp", "run the language server, on standard input and output")
+    add_judging_options(server)
+    server.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
 
     download = command("download", "get and convert the encoder (1.9 GB) ahead of the first run")
     download.add_argument("--from", dest="encoder", type=Path, metavar="DIR", help="convert a local copy of LaBSE")

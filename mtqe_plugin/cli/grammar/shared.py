@@ -16,6 +16,10 @@ def add_one_input(parser: ArgumentParser) -> None:
 
 def add_engine_options(parser: ArgumentParser) -> None:
     parser.add_argument("--source", type=Path, metavar="FILE", help="the source of plain text, one segment a line")
+    add_judging_options(parser)
+
+
+def add_judging_options(parser: ArgumentParser) -> None:
     parser.add_argument("--source-lang", metavar="LANG", help="a code such as en, where the file does not say")
     parser.add_argument("--target-lang", metavar="LANG", help="a code such as cs or pt-BR, likewise")
     parser.add_argument("--predictor", metavar="NAME|PATH|none", help="default: neural; none runs only the rules")
