@@ -1,6 +1,7 @@
 """Language codes: their standard form, and what a path says about them."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +12,14 @@ _CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{1,8})*)(?:\.[\w-]+)?(?:@
 _CODE_ENDING_A_NAME = re.compile(r"(?<=[_-])[a-z]{2}(?:[-_](?:[A-Z][a-z]{3}|[A-Z]{2}|\d{3})){0,2}$")
 # In a path these mean machine translation, source and tokenised, not Maltese, Sardinian and Toki Pona.
 _JARGON = frozenset({"mt", "src", "tok"})
+_TAG_IN_A_NAME = re.compile(
+    r"(?P<base>[a-z]{2,3}|[A-Z]{2})(?:[-_](?P<script>[A-Za-z]{4}))?(?:[-_](?P<region>[A-Za-z]{2}|\d{3}))?"
+    r"(?:@\w+|[-_](?:valencia|(?:in)?formal))?"
+)
+_ANDROID_FOLDER = re.compile(
+    r"values(?:-mcc\d+)?(?:-mnc\d+)?-(?:b\+([\w+]+)|(?!car\b)([a-z]{2,3})(?:-r(\w{2,3}))?)(?:-.*)?"
+)
+_PAIR = re.compile(r"(?<![A-Za-z])(?=([a-z]{2,3})(?:[-_2]|[-_]to[-_])([a-z]{2,3})(?![A-Za-z]))")
 
 
 @lru_cache(maxsize=1024)
@@ -19,14 +28,49 @@ def normalize(language: str) -> str | None:
     if not (language := language.strip()) or language_of_country(language):
         return None
     if not (match := _CODE.fullmatch(language)):
-        names = localedata.load("en")["languages"]
-        return next((normalize(code) for code, name in names.items() if name.lower() == language.lower()), None)
+        code = _codes_by_name().get(language.lower())
+        return normalize(code) if code else None
     code = match[1].lower()
     base = get_global("language_aliases").get(code, code).partition("_")[0]
     subtags = [tag.title() if len(tag) == 4 else tag.upper() for tag in re.findall("[A-Za-z0-9]+", match[2])]
     return None if base == "und" else "-".join([base, *subtags])
 
 
+@lru_cache(maxsize=1)
+def _codes_by_name() -> dict[str, str]:
+    return {name.lower(): code for code, name in localedata.load("en")["languages"].items()}
+
+
+@lru_cache(maxsize=4096)
+def language_named(name: str) -> str | None:
+    """Stricter than `normalize`, for names that may be anything: only a code or an English name that CLDR knows."""
+    if not (match := _TAG_IN_A_NAME.fullmatch(name)):
+        return normalize(name) if len(name) > 3 and name.replace("-", " ").lower() in _codes_by_name() else None
+    if not (tag := normalize("-".join(filter(None, match.groups())))):
+        return None
+    english = localedata.load("en")
+    is_known = base_language(tag) in english["languages"] and name not in ("src", "mul", "zxx")
+    return tag if is_known and (not match["script"] or match["script"].title() in english["scripts"]) else None
+
+
+def language_of_android_folder(name: str) -> str | None:
+    """Of `values-de`, `values-pt-rBR` or `values-b+sr+Latn`; None for `values-night`."""
+    match = _ANDROID_FOLDER.fullmatch(name)
+    return language_named("-".join(filter(None, match.groups())).replace("+", "-")) if match else None
+
+
+def likely_region(language: str) -> str:
+    return str(get_global("likely_subtags").get(language, "")).rpartition("_")[2]
+
+
+def closest_language(wanted: str, tags: Sequence[str | None]) -> int | None:
+    """The index of that very tag, or else of its first variant."""
+    if wanted in tags:
+        return tags.index(wanted)
+    return next((index for index, tag in enumerate(tags) if same_language(tag, wanted)), None)
+
+
+@lru_cache(maxsize=1024)
 def language_of_country(code: str) -> str | None:
     """`cs` for `cz`, which is a country's code and no language's."""
     if len(code) != 2 or localedata.exists(code) or code.lower() in localedata.load("en")["languages"]:
@@ -56,7 +100,19 @@ def language_of_path(path: Path, *, is_source: bool = False) -> str | None:
     return next(filter(None, (_named_language(name, any_code, is_source) for name, any_code in names)), None)
 
 
+def language_pair_of_path(path: Path) -> tuple[str, str] | None:
+    """The languages in `news.en-de.tsv`, `en_de.tsv` or `eng-deu/test.tsv`; but `pt-br` and `de-ch` are no pairs."""
+    for first, second in _PAIR.findall(f"{path.stem} {path.absolute().parent.name}"):
+        source, target = language_named(first), language_named(second)
+        is_region = first != "en" and localedata.exists(f"{first}_{second.upper()}")
+        is_mixed = len(first) != len(second) or bool(_JARGON & {first, second})
+        if source and target and source != target and not (is_region or is_mixed):
+            return source, target
+    return None
+
+
 def _named_language(name: str, any_code: bool, is_source: bool) -> str | None:
+    name = name.removesuffix(".lproj")
     if "." in name or not (match := _CODE.fullmatch(name)) or not (tag := normalize(name)):
         return None
     first, *subtags = tag.split("-")

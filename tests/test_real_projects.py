@@ -9,6 +9,8 @@ import pytest
 from lxml import etree
 from samples import read
 
+from mtqe_plugin.files import read_text
+from mtqe_plugin.formats.xliff import XliffFormat
 from mtqe_plugin.text.words import split_words
 
 CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "sc", "ec")
@@ -39,6 +41,7 @@ def test_po_files_read_as_polib_reads_them(shared_data):
 
 def test_xliff_files_read_as_lxml_reads_them(shared_data):
     for path in files(shared_data, ".xlf"):
+        document = XliffFormat().parse(read_text(path), None)
         tree = etree.parse(path)
         etree.strip_elements(tree, *(f"{{*}}{code}" for code in CODES), with_tail=False)
         expected = [
@@ -49,7 +52,7 @@ def test_xliff_files_read_as_lxml_reads_them(shared_data):
             for unit in tree.iter("{*}trans-unit", "{*}segment")
         ]
         assert [
-            (without_tags(e.segment.source), without_tags(e.segment.target)) for e in read(path).entries
+            (without_tags(e.segment.source), without_tags(e.segment.target)) for e in document.entries
         ] == expected
 
 
@@ -59,7 +62,7 @@ def unescaped(raw, suffix):
 
 def test_every_word_maps_to_its_spelling_in_the_file(shared_data):
     for path in files(shared_data, ".po", ".xlf", ".sdlxliff"):
-        document = read(path)
+        document = read(path) if path.suffix == ".po" else XliffFormat().parse(read_text(path), None)
         for entry in document.entries:
             for mapped in (entry.source, entry.target):
                 text = mapped.text

@@ -1,8 +1,9 @@
 """Line-parallel text: line n of one file translates line n of another."""
 
 from mtqe_plugin.data import Segment
-from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
+from mtqe_plugin.documents import Document, Entry, TextFile
 from mtqe_plugin.errors import InputError, NotTranslationError
+from mtqe_plugin.formats.escapes import verbatim
 
 
 class LinesFormat:
@@ -25,13 +26,7 @@ class LinesFormat:
                 count + 1,
             )
         entries = [
-            Entry(Segment(source[1], target[1]), _mapped(*source), _mapped(*target))
+            Entry(Segment(source[1], target[1]), verbatim(source[1], source[0]), verbatim(target[1], target[0]))
             for source, target in zip(sources, targets, strict=False)
         ]
         return Document(file, entries, source_file)
-
-
-def _mapped(offset: int, line: str) -> MappedText:
-    mapped = MappedText(offset)
-    mapped.append(line, offset)
-    return mapped

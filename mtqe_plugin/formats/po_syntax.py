@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mtqe_plugin.documents import MappedText, TextFile
+from mtqe_plugin.formats.ignores import ignore_flags
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -58,6 +59,8 @@ def parse_messages(file: TextFile, charset: str) -> Iterator[Message]:
                 flags.update(flag.strip() for flag in token["comment"][2:].split(","))
             elif token["comment"].startswith("#~"):
                 flags.clear()
+            elif token["comment"][1:2] not in ":|":
+                flags |= ignore_flags(token["comment"])
             continue
         found = "".join(token["keyword"].split()) if is_open else ""
         if keyword.startswith("msgstr") and not found.startswith("msgstr"):

@@ -11,8 +11,8 @@ from mtqe_plugin.documents import MappedText, TextFile
 from mtqe_plugin.errors import InputError
 
 MAX_ROWS_ABOVE_HEADER = 20
+SEPARATORS = "\t,;|"
 
-_SEPARATORS = "\t,;|"
 _HEADER_CHARACTERS = 2**16
 _QUOTED = r'[ ]*"(?P<quoted>[^"]*(?:""[^"]*)*)"[ ]*'
 _RESPELT = re.compile(r'""|\r\n?')
@@ -58,7 +58,7 @@ def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> Table 
     return Table(
         names,
         [
-            _fitted([_unpadded(cell) for cell in row] if is_padded else row, len(names), file, separator)
+            fitted([_unpadded(cell) for cell in row] if is_padded else row, len(names), file, separator)
             for row in rows
             if [cell.raw.strip() for cell in row] != names
         ],
@@ -67,13 +67,21 @@ def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> Table 
 
 def find_header(file: TextFile, is_header: Callable[[list[str]], bool]) -> tuple[str, list[Cell]] | None:
     """The separator, and the header's cells. It reads only the top of the file."""
-    top = TextFile(file.path, file.text[:_HEADER_CHARACTERS])
-    for separator in _SEPARATORS:
-        with suppress(InputError):  # Under the wrong separator, quotes seem out of place.
-            for row in islice(_rows(top, separator, _QUOTED, lenient=True), MAX_ROWS_ABOVE_HEADER + 1):
-                if is_header([cell.text.strip() for cell in row]):
-                    return separator, row
+    tops = [(separator, top_rows(file, separator)) for separator in SEPARATORS]
+    candidates = [(separator, row) for separator, rows in tops for row in rows]
+    # The highest row first; of its readings, the one with the most cells.
+    for separator, row in sorted(
+        candidates, key=lambda found: (found[1][0].start - found[1][0].is_quoted, -len(found[1]))
+    ):
+        if is_header([cell.text.strip() for cell in row]):
+            return separator, row
     return None
+
+
+def top_rows(file: TextFile, separator: str) -> list[list[Cell]]:
+    """The first rows that are not blank, whatever their quotes."""
+    top = TextFile(file.path, file.text[:_HEADER_CHARACTERS])
+    return list(islice(_rows(top, separator, _QUOTED, lenient=True), MAX_ROWS_ABOVE_HEADER + 1))
 
 
 def read_rows(file: TextFile, separator: str) -> list[list[Cell]]:
@@ -115,9 +123,9 @@ def _unpadded(cell: Cell) -> Cell:
     return cell if cell.is_quoted else Cell(cell.raw.strip(), cell.start + len(cell.raw) - len(cell.raw.lstrip()))
 
 
-def _fitted(row: list[Cell], width: int, file: TextFile, separator: str) -> list[Cell]:
+def fitted(row: list[Cell], width: int, file: TextFile, separator: str) -> list[Cell]:
     if extra := next((cell for cell in row[width:] if cell.raw.strip()), None):
         name = "a tab" if separator == "\t" else f"'{separator}'"
-        message = f"this row has more cells than the header's {width}; put a cell that holds {name} in double quotes"
+        message = f"this row has more cells than the table's {width}; put a cell that holds {name} in double quotes"
         raise file.error(extra.start, message)
     return row[:width] + [Cell("", row[-1].start + len(row[-1].raw))] * (width - len(row))

@@ -2,17 +2,21 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
-from mtqe_plugin.documents import TextFile
+from mtqe_plugin.documents import MappedText, TextFile
+from mtqe_plugin.formats.ignores import NO_FLAGS, ignore_flags
 
 MAX_DEPTH = 100
 
 _DECLARED_ENCODING = re.compile(rb"""(?:\xef\xbb\xbf)?<\?xml[^>]{0,80}?encoding\s*=\s*["']([\w.:-]+)""")
 _TAG = re.compile(r"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
+_LINE_END = re.compile(r"[ \t]*[\r\n]")
+# Where formats keep remarks on an entry.
+_NOTES = frozenset({"note", "notes", "comment", "extracomment", "translatorcomment", "prop", "Comment"})
 _PLAINER = {
     expat.errors.XML_ERROR_NO_ELEMENTS: ("the file ends too early", ""),
     expat.errors.XML_ERROR_INVALID_TOKEN: ("a stray character", "; write a bare & as &amp; and < as &lt;"),
@@ -40,12 +44,35 @@ class Element:
     content_end: int = 0
     end: int = 0
     children: list["Element | Text"] = field(default_factory=list)
+    ignored: frozenset[str] = NO_FLAGS  # by `mtqe: ignore` in its comments and notes
 
     def elements(self) -> Iterator["Element"]:
-        return (child for child in self.children if isinstance(child, Element))
+        return iter([child for child in self.children if isinstance(child, Element)])
+
+    @property
+    def all_ignored(self) -> frozenset[str]:
+        """With what is said of its children: a comment inside an entry is about the entry."""
+        return self.ignored.union(*(child.ignored for child in self.children if isinstance(child, Element)))
 
     def find(self, name: str) -> "Element | None":
-        return next((child for child in self.elements() if child.name == name), None)
+        for child in self.children:
+            if isinstance(child, Element) and child.name == name:
+                return child
+        return None
+
+
+def mapped_content(element: Element, spelt: Callable[[Element], str | None]) -> MappedText:
+    """Its text. An inner element reads as `spelt` says, or where that is None as its own content."""
+    mapped = MappedText(element.content_start if element.children else element.start)
+    waiting = element.children[::-1]
+    while waiting:
+        if isinstance(node := waiting.pop(), Text):
+            mapped.append(*node)
+        elif (text := spelt(node)) is None:
+            waiting += node.children[::-1]
+        else:
+            mapped.append(text, node.start, node.end)
+    return mapped
 
 
 def xml_encoding(data: bytes) -> str:
@@ -70,6 +97,10 @@ class _TreeBuilder:
         self._open = [Element("", {}, 0, 0)]
         self._in_cdata = False
         self._parser = parser = expat.ParserCreate("utf-8")
+        parser.specified_attributes = True  # A DTD's default, copied to every element, would be a bomb.
+        self._has_directives, self._ignored = bool(ignore_flags(file.text)), NO_FLAGS
+        if self._has_directives:
+            parser.CommentHandler = self._comment
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._characters
@@ -104,6 +135,8 @@ class _TreeBuilder:
         element = Element(name.rpartition(":")[2], attributes, start, self._tag_end(start))
         self._open[-1].children.append(element)
         self._open.append(element)
+        if self._ignored:
+            element.ignored, self._ignored = self._ignored, NO_FLAGS
 
     def _end(self, name: str) -> None:
         element = self._open.pop()
@@ -112,6 +145,20 @@ class _TreeBuilder:
         else:
             element.content_end = self._offset_at(self._parser.CurrentByteIndex)
             element.end = self._tag_end(element.content_end)
+        if self._has_directives:
+            element.ignored, self._ignored = element.ignored | self._ignored, NO_FLAGS
+            if element.name in _NOTES:
+                self._open[-1].ignored |= element.ignored | ignore_flags(mapped_content(element, lambda _: "").text)
+
+    def _comment(self, text: str) -> None:
+        """It is about the element that it follows at the end of a line, or else the next, or else the one around it."""
+        start = self._offset_at(self._parser.CurrentByteIndex)
+        before = next((node for node in self._open[-1].children[:-3:-1] if isinstance(node, Element)), None)
+        ends_line = _LINE_END.match(self._text, self._text.index("-->", start + 4) + 3)
+        if before and ends_line and start - before.end < 200 and not self._text[before.end : start].strip(" \t"):
+            before.ignored |= ignore_flags(text)
+        else:
+            self._ignored |= ignore_flags(text)
 
     def _characters(self, value: str) -> None:
         # Expat reports each entity and each line end on its own.
