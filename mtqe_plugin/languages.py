@@ -19,7 +19,7 @@ _TAG_IN_A_NAME = re.compile(
 _ANDROID_FOLDER = re.compile(
     r"values(?:-mcc\d+)?(?:-mnc\d+)?-(?:b\+([\w+]+)|(?!car\b)([a-z]{2,3})(?:-r(\w{2,3}))?)(?:-.*)?"
 )
-_PAIR = re.compile(r"(?<![A-Za-z])(?=([a-z]{2,3})(?:[-_2]|[-_]to[-_])([a-z]{2,3})(?![A-Za-z]))")
+_PAIR = re.compile(r"(.*[-_])??([a-z]{2,3})(?:[-_2]|[-_]to[-_])([a-z]{2,3})")
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +102,11 @@ def language_of_path(path: Path, *, is_source: bool = False) -> str | None:
 
 def language_pair_of_path(path: Path) -> tuple[str, str] | None:
     """The languages in `news.en-de.tsv`, `en_de.tsv` or `eng-deu/test.tsv`; but `pt-br` and `de-ch` are no pairs."""
-    for first, second in _PAIR.findall(f"{path.stem} {path.absolute().parent.name}"):
+    names = [*path.stem.split("."), path.absolute().parent.name]
+    for words, first, second in (match.groups() for match in map(_PAIR.fullmatch, names) if match):
+        # After other words, as in "what_it_is", only English is evidence enough.
+        if words and "en" not in (first, second):
+            continue
         source, target = language_named(first), language_named(second)
         is_region = first != "en" and localedata.exists(f"{first}_{second.upper()}")
         is_mixed = len(first) != len(second) or bool(_JARGON & {first, second})

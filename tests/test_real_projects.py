@@ -51,9 +51,7 @@ def test_xliff_files_read_as_lxml_reads_them(shared_data):
             )
             for unit in tree.iter("{*}trans-unit", "{*}segment")
         ]
-        assert [
-            (without_tags(e.segment.source), without_tags(e.segment.target)) for e in document.entries
-        ] == expected
+        assert [(without_tags(e.segment.source), without_tags(e.segment.target)) for e in document.entries] == expected
 
 
 def unescaped(raw, suffix):

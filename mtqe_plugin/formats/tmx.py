@@ -1,6 +1,7 @@
 """TMX translation memories. Inline codes read as they do in XLIFF: `<bpt id="1"/>`."""
 
 import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from mtqe_plugin.formats.xml_tree import Element, mapped_content, parse_xml, xml
 from mtqe_plugin.languages import closest_language, normalize
 
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut"})
+_TAG_NAME = re.compile(r"<(/?[\w:]+)")
+# Old memories wrap HTML's entities and RTF's changes of font as codes.
+_NO_CODE = re.compile(r"&#?\w+;|\{?\\[a-z].*|\}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,10 @@ def _text(file: TextFile, variant: Element) -> MappedText:
             return None
         # Only `x` matches codes across languages; `i` pairs them within one. Failing `x`, the native code does.
         pair, native = code.attributes.get("i", ""), mapped_content(code, lambda _: "").text.strip()
-        own = code.attributes.get("x") or native[:40].strip("<>/") or code.attributes.get("type") or pair
+        if code.name in ("ph", "ut") and not code.attributes.get("x") and _NO_CODE.fullmatch(native):
+            return html.unescape(native) if native[0] == "&" else ""
+        name = tag[1] if (tag := _TAG_NAME.match(native)) else native[:40]
+        own = code.attributes.get("x") or name or code.attributes.get("type") or pair
         if code.name == "bpt":
             opened[pair] = own
         identifier = opened.get(pair, own) if code.name == "ept" else own
