@@ -47,4 +47,7 @@ def mtqe_reporters() -> list[Component]:
     return [
         Component("text", "for people, as a compiler prints", "mtqe_plugin.reporters.text:TextReporter"),
         Component("json", "for scripts", "mtqe_plugin.reporters.json:JsonReporter"),
+        Component("sarif", "SARIF 2.1, for code scanning", "mtqe_plugin.reporters.sarif:SarifReporter"),
+        Component("github", "annotations in GitHub Actions", "mtqe_plugin.reporters.github:GithubReporter"),
+        Component("html", "one page for a reviewer", "mtqe_plugin.reporters.html:HtmlReporter"),
     ]

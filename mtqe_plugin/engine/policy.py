@@ -47,6 +47,9 @@ def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: f
     runs: list[list[WordRisk]] = [[]]
     for word in words:
         if word.risk >= word_threshold and any(map(str.isalnum, target[word.start : word.end])):
+            # A predictor may name only some of the words.
+            if runs[-1] and target[runs[-1][-1].end : word.start].strip():
+                runs.append([])
             runs[-1].append(word)
         elif runs[-1]:
             runs.append([])
