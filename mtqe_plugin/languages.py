@@ -12,6 +12,7 @@ _CODE = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{1,8})*)(?:\.[\w-]+)?(?:@
 _CODE_ENDING_A_NAME = re.compile(r"(?<=[_-])[a-z]{2}(?:[-_](?:[A-Z][a-z]{3}|[A-Z]{2}|\d{3})){0,2}$")
 # In a path these mean machine translation, source and tokenised, not Maltese, Sardinian and Toki Pona.
 _JARGON = frozenset({"mt", "src", "tok"})
+_FILE_TYPES = (".arb", ".ts")  # not Arabic and Tsonga
 _TAG_IN_A_NAME = re.compile(
     r"(?P<base>[a-z]{2,3}|[A-Z]{2})(?:[-_](?P<script>[A-Za-z]{4}))?(?:[-_](?P<region>[A-Za-z]{2}|\d{3}))?"
     r"(?:@\w+|[-_](?:valencia|(?:in)?formal))?"
@@ -92,7 +93,7 @@ def language_of_path(path: Path, *, is_source: bool = False) -> str | None:
     folders = path.absolute().parent.parts
     *first_parts, last_part = path.stem.split(".")
     # Each name, and whether it may be a three-letter code: folders called "run" or "mac" are no languages.
-    names = [(path.suffix[1:], True), (last_part, bool(first_parts)), (folders[-1], False)]
+    names = [(path.suffix[1:] if path.suffix not in _FILE_TYPES else "", True), (last_part, bool(first_parts)), (folders[-1], False)]
     names += [(ending, False) for ending in _CODE_ENDING_A_NAME.findall(last_part)]
     names = [(name, any_code) for name, any_code in names if name not in _JARGON or path.name == "mt.po"]
     if "LC_MESSAGES" in folders:

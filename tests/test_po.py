@@ -1,6 +1,8 @@
+import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import require_program
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import po, problem, read
@@ -150,3 +152,41 @@ def test_a_damaged_catalogue_reads_or_is_refused_with_a_place(start, length, ins
 
 def _parse(text):
     return PoFormat().parse(TextFile(Path("x.po"), text), None).entries
+
+
+RULE = "Plural-Forms: nplurals=2; plural=n != 1;"
+DAYS = 'msgid "a day"\nmsgid_plural "days"\nmsgstr[0] "den"\nmsgstr[1] "dny"\n'
+
+
+@pytest.mark.parametrize(
+    ("rule", "body", "code"),
+    [
+        (RULE, DAYS, None),
+        (RULE, DAYS + 'msgstr[2] "dní"\n', "plural-count"),
+        (RULE.replace("2", "3"), DAYS, "plural-count"),
+        (RULE.replace("2", "3"), "#, fuzzy\n" + DAYS, None),
+        (RULE.replace("2", "3"), DAYS.replace("den", "").replace("dny", ""), None),
+        ("X-Other: 1", DAYS, "plural-header"),
+        (RULE.replace("n != 1", "n"), DAYS, "plural-header"),
+        (RULE.replace("n != 1", "n !="), DAYS, "plural-header"),
+        (RULE.replace("n != 1", "1/n"), DAYS, "plural-header"),
+        (RULE, 'msgid "a\\n"\nmsgstr "b"\n', "syntax-newline"),
+        (RULE, 'msgid "a"\nmsgstr "\\nb"\n', "syntax-newline"),
+        (RULE, 'msgid "\\na\\n"\nmsgstr "\\nb\\n"\n', None),
+        (RULE, 'msgid "a\\n"\nmsgstr ""\n', None),
+        (RULE, DAYS.replace("dny", "dny\\n"), "syntax-newline"),
+        (RULE, 'msgid "a"\nmsgstr "b"\nmsgid "a"\nmsgstr ""\n', "syntax-duplicate"),
+        (RULE, 'msgid "a"\nmsgstr "b"\nmsgctxt ""\nmsgid "a"\nmsgstr "c"\n', None),
+    ],
+)
+def test_what_msgfmt_rejects_is_a_fault(write, rule, body, code):
+    path = write("de.po", f'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n{rule}\\n"\n{body}')
+    assert [fault.code for entry in read(path).entries for fault in entry.faults] == ([code] if code else [])
+    msgfmt = subprocess.run([require_program("msgfmt"), "-c", "-o", "de.mo", path], capture_output=True)
+    assert bool(msgfmt.returncode) == bool(code)
+
+
+@pytest.mark.parametrize(("language", "codes"), [("cs", ["plural-header"]), ("de", []), ("mk", [])])
+def test_a_rule_with_too_few_forms_for_its_language(write, language, codes):
+    path = write("app.po", f'msgid ""\nmsgstr "Language: {language}\\n{RULE}\\n"\n{DAYS}')
+    assert [fault.code for entry in read(path).entries for fault in entry.faults] == codes

@@ -35,7 +35,8 @@ def test_po_files_read_as_polib_reads_them(shared_data):
             for text in entry.msgstr_plural.values() or [entry.msgstr]
         ]
         for ours, (theirs, text) in zip(read(path).entries, expected, strict=True):
-            assert (ours.segment.target, ours.key, ours.segment.flags) == (text, theirs.msgctxt, set(theirs.flags))
+            flags = ours.segment.flags - {"has-context"}
+            assert (ours.segment.target, ours.key, flags) == (text, theirs.msgctxt, set(theirs.flags))
             assert ours.segment.source in (theirs.msgid, theirs.msgid_plural or None)
 
 

@@ -131,3 +131,21 @@ def test_every_span_maps_to_the_text_that_spells_it(pieces, data):
     assert entry.segment.target == value
     first, last = sorted(data.draw(st.tuples(st.sampled_from(places), st.sampled_from(places))))
     assert entry.target.raw_span(Span(first[0], last[1])) == (first[2], last[3])
+
+
+def test_trados_locks_and_unconfirmed_copies(write):
+    marks = "".join(f'<mrk mtype="seg" mid="{n}">Tea</mrk>' for n in range(3))
+    states = 'locked="true"', 'origin="source"', 'origin="source" conf="Translated"'
+    definitions = "".join(f'<sdl:seg id="{n}" {state}/>' for n, state in enumerate(states))
+    unit = (
+        f"<source/><seg-source>{marks}</seg-source><target>{marks}</target><sdl:seg-defs>{definitions}</sdl:seg-defs>"
+    )
+    entries = read(write("cs.sdlxliff", f"<xliff><file><trans-unit>{unit}</trans-unit></file></xliff>")).entries
+    assert [entry.segment.state for entry in entries] == [State.EXCLUDED, State.UNTRANSLATED, State.TRANSLATED]
+
+
+def test_a_code_may_move_within_its_unit(write):
+    pairs = [('A<ph id="1"/><ph id="2"/>', "A"), ("B", 'B<ph id="1"/>')]
+    unit = "".join(f"<segment><source>{source}</source><target>{target}</target></segment>" for source, target in pairs)
+    entries = read(write("cs.xlf", f"<xliff><file><unit>{unit}</unit></file></xliff>")).entries
+    assert [entry.segment.flags for entry in entries] == [{"unit-code:1"}] * 2

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _PACKAGE_FOLDERS = ("node_modules", "bower_components", "site-packages", "__pycache__")
+# To git, "a/**" is what is inside the folder. The library takes it for the folder too.
+_CONTENTS = re.compile(r"/\*\*$")
 
 
 class _IgnoreFile(NamedTuple):
@@ -78,7 +80,7 @@ def _patterns(lines: list[str]) -> "GitIgnoreSpec":
     for line in lines:
         if line.strip() and not line.startswith("#"):
             with suppress(ValueError, re.error):  # Git passes over a malformed pattern.
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
+                patterns += GitIgnoreSpec.from_lines([_CONTENTS.sub("/**/*", line)]).patterns
     return GitIgnoreSpec(patterns)
 
 

@@ -70,10 +70,10 @@ def find_columns(names: tuple[str, ...], source_lang: str | None) -> Columns | N
     extras: dict[str, int] = {}
     for index, name in enumerate(names):
         role, language = _meaning(name) if len(name) <= _LONGEST_NAME else ("", None)
-        # "id" and "no" number the rows, unless they stand among languages.
-        if name.lower() in ("id", "no") and not (roles.get("") and len(roles[""]) > 1):
-            extras.setdefault("key", index)
-        elif role in _EXTRAS:
+        if name.lower() in ("id", "no"):  # They number the rows, unless they stand among languages.
+            is_language = "" in roles and ("key" in extras or len(names) == 2 or name == "no")
+            role = "" if is_language else "key"
+        if role in _EXTRAS:
             extras.setdefault(role, index)
         elif role or language:
             roles.setdefault(role, []).append((index, language))

@@ -15,7 +15,7 @@ _CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^\r\n]{0,80}?charset=\s*([\w.:-]
 _WRAP = re.compile(rb'"\s+"')
 # Where GNOME and KDE ask translators for their own names.
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
-_BETWEEN_ENTRIES = re.compile(r'\n\r?\n(?=#|msgctxt\b|msgid\b)(?:(?<="\n\n)|(?<="\r\n\r\n))')
+_BETWEEN_ENTRIES = re.compile(r'\nmsgstr[^\n]*\n(?:[ \t\r]*(?:"[^\n]*)?\n)*(?=#|msgctxt\b|msgid\b)')
 _HEADER_BYTES = 2**16
 _COUNT = re.compile(r"nplurals\s*=\s*(\d{1,3})\b")
 _EXPRESSION = re.compile(r"plural\s*=([^;]*)")
@@ -93,7 +93,8 @@ def _entries(
     plurals: _Plurals,
     faults: tuple[Finding, ...],
 ) -> Iterator[Entry]:
-    strings, rule, flags = message.strings, plurals.rule, frozenset(message.flags)
+    strings, rule = message.strings, plurals.rule
+    flags = frozenset(message.flags if context is None else {*message.flags, "has-context"})
     targets = [target for keyword, target in strings.items() if keyword.startswith("msgstr")]
     is_fuzzy = "fuzzy" in flags
     # Once the first form is filled in, gettext shows users the blank ones as they are.

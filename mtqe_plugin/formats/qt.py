@@ -56,12 +56,13 @@ def _entries(
     is_started = any(target.text not in blanks for _, target in targets)
     state = (State.TRANSLATED if is_started else State.UNTRANSLATED) if source.text else State.EXCLUDED
     faults = _count_faults(len(forms), rule) if is_plural and is_started and rule else ()
+    flags = _FLAGS | message.all_ignored | ({"has-context"} if message.find("comment") else set())
     for index, target in targets:
         plural = Plural(source.text, source.text, rule.only_for(index) if rule else (1,)) if is_plural else None
         is_unused = is_plural and rule and index not in rule.numbers_of_form
         is_pending = not target.text and (kind == "unfinished" or is_unused)
         shown = State.UNTRANSLATED if is_pending and state is State.TRANSLATED else state
-        segment = Segment(source.text, target.text, *languages, _FLAGS | message.all_ignored, shown, plural)
+        segment = Segment(source.text, target.text, *languages, flags, shown, plural)
         yield Entry(segment, source, target, key, faults)
         faults = ()
 
