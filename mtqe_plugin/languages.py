@@ -93,7 +93,11 @@ def language_of_path(path: Path, *, is_source: bool = False) -> str | None:
     folders = path.absolute().parent.parts
     *first_parts, last_part = path.stem.split(".")
     # Each name, and whether it may be a three-letter code: folders called "run" or "mac" are no languages.
-    names = [(path.suffix[1:] if path.suffix not in _FILE_TYPES else "", True), (last_part, bool(first_parts)), (folders[-1], False)]
+    names = [
+        (path.suffix[1:] if path.suffix not in _FILE_TYPES else "", True),
+        (last_part, bool(first_parts)),
+        (folders[-1], False),
+    ]
     names += [(ending, False) for ending in _CODE_ENDING_A_NAME.findall(last_part)]
     names = [(name, any_code) for name, any_code in names if name not in _JARGON or path.name == "mt.po"]
     if "LC_MESSAGES" in folders:
