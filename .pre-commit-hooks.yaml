@@ -3,7 +3,7 @@
   description: Stops broken placeholders, markup and plurals in translation files. Needs no download.
   entry: mtqe check --skip-other-files --predictor none
   language: python
-  files: &translation_files (?i)\.(po|pot|xlf|xliff|sdlxliff|tmx|ts|tsv|csv|json|jsonl|ya?ml|xml|properties|strings|arb|ftl)$
+  files: &translation_files (?i)\.(po|pot|xlf|xliff|sdlxliff|mqxliff|mxliff|tmx|ts|csv|tsv|jsonl|ndjson|json|arb|yml|yaml|xml|properties|strings|ftl)$
   # One process, so that the model is loaded once.
   require_serial: true
   # Otherwise pre-commit would hide the warnings of a hook that passes.

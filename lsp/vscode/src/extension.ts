@@ -4,11 +4,11 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { findProgram } from "./program";
-import { type Doubt, ReviewQueue } from "./queue";
+import { type Doubt, editAt, ReviewQueue } from "./queue";
 import { type Status, showNotRunning, showStatus } from "./status";
 
-const SURELY_TRANSLATIONS = /\.(po|xlf|xliff|sdlxliff|tmx|arb|ftl|strings)$/i;
-const PERHAPS_TRANSLATIONS = /\.(json|jsonl|ya?ml|xml|ts|csv|tsv|properties)$/i;
+const SURELY_TRANSLATIONS = /\.(po|xlf|xliff|sdlxliff|mqxliff|mxliff|tmx|arb|ftl|strings)$/i;
+const PERHAPS_TRANSLATIONS = /\.(json|jsonl|ndjson|ya?ml|xml|ts|csv|tsv|properties)$/i;
 
 let client: LanguageClient | undefined;
 let lastStart: Promise<void> | undefined;
@@ -31,6 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     log,
     vscode.window.registerTreeDataProvider("mtqe.reviewQueue", queue),
     ...Object.entries(commands).map(([ours, theirs]) => vscode.commands.registerCommand(ours, () => atCursor(theirs))),
+    vscode.commands.registerCommand("mtqe.edit", editAt),
     vscode.commands.registerCommand("mtqe.restart", () => start(true)),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.workspace.onDidOpenTextDocument(startFor),

@@ -34,6 +34,11 @@ export class ReviewQueue implements vscode.TreeDataProvider<vscode.TreeItem> {
   }
 }
 
+/** Unlike `vscode.open` from a view, this moves the focus, so that one can type at once. */
+export async function editAt(uri: vscode.Uri, cursor: vscode.Position): Promise<void> {
+  await vscode.window.showTextDocument(uri, { selection: new vscode.Range(cursor, cursor) });
+}
+
 function toItem(uri: vscode.Uri, doubt: Doubt): vscode.TreeItem {
   const { line, character } = doubt.range.start;
   const score = doubt.score === null ? "" : `${Math.floor(doubt.score)} · `;
@@ -43,10 +48,6 @@ function toItem(uri: vscode.Uri, doubt: Doubt): vscode.TreeItem {
     description: doubt.code,
     tooltip: `${doubt.message}\n\nSource: ${doubt.source}`,
     iconPath: new vscode.ThemeIcon(doubt.severity, new vscode.ThemeColor(colour)),
-    command: {
-      title: "Go to the segment",
-      command: "vscode.open",
-      arguments: [uri, { selection: new vscode.Range(line, character, line, character) }],
-    },
+    command: { title: "Go to the segment", command: "mtqe.edit", arguments: [uri, new vscode.Position(line, character)] },
   };
 }
