@@ -1,7 +1,5 @@
 """How well predictions agree with labels. A figure that is undefined is None."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -24,7 +22,7 @@ def _ranks(values: ArrayLike) -> NDArray[np.float64]:
     return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[groups], np.float64)
 
 
-def agreement(predictions: Sequence[float], labels: Sequence[float]) -> dict[str, float | None]:
+def agreement(predictions: ArrayLike, labels: ArrayLike) -> dict[str, float | None]:
     errors = np.subtract(predictions, labels)
     return {
         "mae": float(np.abs(errors).mean()),

@@ -34,7 +34,10 @@ def test_figures_leave_abstentions_out():
 
 def test_labels_are_read_as_saved(write):
     assert read_labels(write("labels", "\ufeff1\r\n -2.5 \r\n\r\n")) == [1, -2.5]
-    assert read_tags(write("tags", "OK bad\nOK BAD OK\n"), ["a b", "c"]) == [[False, True], [True]]
+    assert read_tags(write("tags", "OK bad\nOK BAD OK\n"), [Segment("s", "a b"), Segment("s", "c")]) == [
+        [False, True],
+        [True],
+    ]
 
 
 @pytest.mark.parametrize("content", ["1\n72,5\n", "1\nnan\n", "1\n\n3\n"])

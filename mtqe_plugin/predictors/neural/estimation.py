@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from mtqe_plugin.data import Estimate, Segment, Span, WordRisk
 from mtqe_plugin.predictors.neural.adapter import blended_rating
+from mtqe_plugin.predictors.neural.heads import Reading, sigmoid
 from mtqe_plugin.predictors.neural.inputs import Window, lay_out
 from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
 from mtqe_plugin.predictors.neural.windows import divide
@@ -36,11 +39,14 @@ class Estimator:
         self._tokenizer, self._runtime = tokenizer, runtime
 
     def estimate(self, segments: Sequence[Segment]) -> list[Estimate]:
+        return [reading.estimate for reading in self.read(segments)]
+
+    def read(self, segments: Sequence[Segment], *, with_words: bool = False) -> list[Reading]:
         plans = [self._plan(segment) for segment in segments]
         windows = [piece.window for plan in plans if isinstance(plan, list) for piece in plan]
-        results = iter(self._runtime.run(windows))
+        results = iter(self._runtime.run(windows, keep_states=with_words))
         return [
-            _combine(segment, plan, list(islice(results, len(plan)))) if isinstance(plan, list) else plan
+            _combine(segment, plan, list(islice(results, len(plan)))) if isinstance(plan, list) else Reading(plan)
             for segment, plan in zip(segments, plans, strict=True)
         ]
 
@@ -65,7 +71,7 @@ class Estimator:
         return pieces or Estimate(None, reasons=("the source has no words to translate",))
 
 
-def _combine(segment: Segment, pieces: list[_Piece], results: list[WindowResult]) -> Estimate:
+def _combine(segment: Segment, pieces: list[_Piece], results: list[WindowResult]) -> Reading:
     scores = [_score(result.outputs) for result in results]
     worst = scores.index(min(scores))
     # The worst wording decides. Halfway to its worst window, because a mean would hide one bad passage.
@@ -73,16 +79,23 @@ def _combine(segment: Segment, pieces: list[_Piece], results: list[WindowResult]
     lengths = {index: len(pieces[index].window.ids) for index in same_wording}
     mean = sum(scores[index] * length for index, length in lengths.items()) / sum(lengths.values())
     reasons = [reason for output, reason in _REASONS.items() if results[worst].outputs[output] > 0]
-    words = _word_risks(
-        segment.target,
-        [origins for piece in pieces for origins in piece.target_origins],
-        [logit for result in results for logit in result.target_logits],
-    )
+    tokens = _tokens_of_words(segment.target, [origins for piece in pieces for origins in piece.target_origins])
+    logits = [logit for result in results for logit in result.target_logits]
     omitted: tuple[Span, ...] = ()
     if reasons[:1] == [_REASONS["incomplete"]]:
-        source_words = _word_risks(segment.source, pieces[worst].source_origins, results[worst].source_logits)
+        source_tokens = _tokens_of_words(segment.source, pieces[worst].source_origins)
+        source_words = _word_risks(source_tokens, results[worst].source_logits)
         omitted = riskiest_stretch([w for w in source_words if any(map(str.isalnum, segment.source[w.start : w.end]))])
-    return Estimate((mean + scores[worst]) / 2, words, tuple(reasons[:1]), omitted=omitted)
+    score = (mean + scores[worst]) / 2
+    estimate = Estimate(score, _word_risks(tokens, logits), tuple(reasons[:1]), omitted=omitted)
+    inner = np.array([np.append(results[index].outputs["hter"], results[index].hidden) for index in lengths])
+    hter, *hidden = np.average(inner, axis=0, weights=list(lengths.values())).tolist()
+    features = np.array([score, hter, math.log(sum(lengths.values())), *hidden])
+    if not (states := [result.target_states for result in results if result.target_states is not None]):
+        return Reading(estimate, features)
+    rows = np.column_stack([logits, np.concatenate(states)])
+    words = {index: rows[found].mean(axis=0).astype(np.float16) for index, found in enumerate(tokens.values()) if found}
+    return Reading(estimate, features, words)
 
 
 def riskiest_stretch(words: Sequence[WordRisk]) -> tuple[Span, ...]:
@@ -108,15 +121,18 @@ def _score(outputs: dict[str, float]) -> float:
     return rating
 
 
-def _word_risks(text: str, tokens: _Origins, token_logits: list[float]) -> tuple[WordRisk, ...]:
-    words = split_words(text)
-    word_at = {offset: index for index, word in enumerate(words) for offset in range(*word)}
-    logits: list[list[float]] = [[] for _ in words]
-    for origins, logit in zip(tokens, token_logits, strict=True):
-        for index in {word_at[offset] for offset in origins if offset in word_at}:
-            logits[index].append(logit)
-    # The sigmoid of the mean logit. Tags and placeholders, which the model never saw, have no risk.
+def _tokens_of_words(text: str, tokens: _Origins) -> dict[Span, list[int]]:
+    found: dict[Span, list[int]] = {word: [] for word in split_words(text)}
+    word_at = {offset: word for word in found for offset in range(*word)}
+    for index, origins in enumerate(tokens):
+        for word in {word_at[offset] for offset in origins if offset in word_at}:
+            found[word].append(index)
+    return found
+
+
+def _word_risks(tokens: dict[Span, list[int]], logits: list[float]) -> tuple[WordRisk, ...]:
+    """Tags and placeholders, which the model never saw, have no risk."""
     return tuple(
-        WordRisk(*word, 0.5 + 0.5 * math.tanh(sum(found) / len(found) / 2) if found else 0.0)
-        for word, found in zip(words, logits, strict=True)
+        WordRisk(*word, sigmoid(sum(logits[index] for index in found) / len(found)) if found else 0.0)
+        for word, found in tokens.items()
     )

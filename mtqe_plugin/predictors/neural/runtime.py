@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ class WindowResult(NamedTuple):
     outputs: dict[str, float]
     target_logits: list[float]  # of each token being wrong
     source_logits: list[float]  # of each token being mistranslated or left out
+    hidden: NDArray[np.float32]  # the sentence head's units
+    target_states: NDArray[np.float16] | None  # only where they were asked for
 
 
 def _cores() -> int:
@@ -61,7 +64,7 @@ class Runtime:
                 for name in ("sentence_hidden", "sentence_out", "word_out")
             }
 
-    def run(self, windows: Sequence[Window]) -> list[WindowResult]:
+    def run(self, windows: Sequence[Window], *, keep_states: bool = False) -> list[WindowResult]:
         """Only windows of one length share a batch, so there is no padding to sway a result."""
         by_length = defaultdict(list)
         for index, window in enumerate(windows):
@@ -71,13 +74,14 @@ class Runtime:
             count = min(len(indices), math.ceil(len(indices) * length / _BATCH_TOKENS))
             batches += [indices[first::count] for first in range(count)]
         results: dict[int, WindowResult] = {}
+        run_batch = partial(self._run_batch, keep_states=keep_states)
         with ThreadPoolExecutor(_cores()) as pool:
-            outcomes = pool.map(self._run_batch, ([windows[index] for index in batch] for batch in batches))
+            outcomes = pool.map(run_batch, ([windows[index] for index in batch] for batch in batches))
             for batch, outcome in zip(batches, outcomes, strict=True):
                 results.update(zip(batch, outcome, strict=True))
         return [results[index] for index in range(len(windows))]
 
-    def _run_batch(self, windows: list[Window]) -> list[WindowResult]:
+    def _run_batch(self, windows: list[Window], keep_states: bool) -> list[WindowResult]:
         rows, length = len(windows), len(windows[0].ids)
         records = self._embeddings[np.ravel([window.ids for window in windows])]
         inputs = {
@@ -87,15 +91,18 @@ class Runtime:
             "rows_and_length": np.array([rows, length], np.int64),
         }
         states = self._session.run(None, inputs)[0].reshape(rows, length, -1)
-        return [self._read_heads(row, sum(window.sides)) for row, window in zip(states, windows, strict=True)]
+        return [
+            self._read_heads(row, sum(window.sides), keep_states) for row, window in zip(states, windows, strict=True)
+        ]
 
-    def _read_heads(self, states: NDArray[np.float32], in_target: int) -> WindowResult:
+    def _read_heads(self, states: NDArray[np.float32], in_target: int, keep_states: bool) -> WindowResult:
         means = np.concatenate([states[:in_target].mean(axis=0), states[in_target:].mean(axis=0)])
         hidden = self._linear("sentence_hidden", means)
         hidden *= 0.5 + 0.5 * np.array([math.erf(value) for value in (hidden * 0.5**0.5).tolist()], np.float32)
         outputs = dict(zip(SENTENCE_OUTPUTS, self._linear("sentence_out", hidden).tolist(), strict=True))
         logits = self._linear("word_out", states)[:, 0].tolist()
-        return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1])
+        kept = states[1 : in_target - 1].astype(np.float16) if keep_states else None
+        return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1], hidden, kept)
 
     def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         weight, bias = self._heads[name]

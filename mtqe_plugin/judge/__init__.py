@@ -1,0 +1,1 @@
+"""Collects people's judgements of translations, and measures agreement with them."""

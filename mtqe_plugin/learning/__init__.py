@@ -1,0 +1,1 @@
+"""Fits a predictor to the ratings or post-edits of one team."""
