@@ -61,7 +61,10 @@ def test_the_page_in_a_browser(write, mtqe, browser):
             BROKEN,
         ),
     )
-    write("he.po", po(("Linux is free", "Linux היא חופשית"), *[("Yes", "כן")] * 300, language="he"))
+    write(
+        "he.po",
+        po(("Linux is free", "Linux היא חופשית"), *((f"Page {n}", f"עמוד {n}") for n in range(300)), language="he"),
+    )
     path = write("report.html", mtqe("check", "--predictor", "probe", "--format", "html").out).absolute()
     page = browser.new_page()
     events = []

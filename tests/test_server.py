@@ -153,8 +153,8 @@ def test_a_hover_gives_source_score_and_reasons_as_plain_words(start, write):
     hover = client.request("textDocument/hover", textDocument={"uri": uri}, position=client.at(uri, "zle"))
     assert hover["contents"]["value"].split("\n\n") == [
         "**Score 30 of 100**",
+        '- Compare "zle" with the source.',
         "Source:\n````text\nClick ``` ![x](y) here\n````",
-        '- Score 30 of 100: compare "zle" with the source.',
     ]
     everything = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}}
     hints = client.request("textDocument/inlayHint", textDocument={"uri": uri}, range=everything)

@@ -62,5 +62,7 @@ def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: f
 
 def _quoted(phrase: str) -> str:
     phrase = " ".join(phrase.split())
-    half = _LONGEST_QUOTE // 2
-    return f'"{phrase}"' if len(phrase) <= _LONGEST_QUOTE else f'"{phrase[:half]}…{phrase[-half:]}"'
+    if len(phrase) > _LONGEST_QUOTE:
+        half = _LONGEST_QUOTE // 2
+        phrase = f"{phrase[:half].rsplit(' ', 1)[0]} … {phrase[-half:].split(' ', 1)[-1]}"
+    return f'"{phrase}"'

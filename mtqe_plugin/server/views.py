@@ -76,17 +76,18 @@ def problem_diagnostic(error: MtqeError) -> lsp.Diagnostic:
 
 def hover(file: LiveFile, row: Row, kind: lsp.MarkupKind) -> lsp.Hover:
     verdict, source = row.verdict, row.job.segment.source
-    reasons = [finding.message for finding in verdict.findings]
+    headline = _headline(file, row)
+    reasons = [_sentence(finding.message.removeprefix(f"{headline}: ")) for finding in verdict.findings]
     reasons += [f"Accepted: {finding.message}" for finding in verdict.accepted]
     if verdict.estimate and verdict.score is not None:
-        said = " ".join(reasons)
-        reasons += [f"{reason[:1].upper()}{reason[1:]}." for reason in verdict.estimate.reasons if reason not in said]
+        said = " ".join(reasons).lower()
+        reasons += [_sentence(reason) for reason in verdict.estimate.reasons if reason.lower() not in said]
     if kind is lsp.MarkupKind.Markdown:
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", source)), default=0))
         items = "\n".join(f"- {_escaped(reason)}" for reason in reasons)
-        parts = [f"**{_escaped(_headline(file, row))}**", f"Source:\n{fence}text\n{source}\n{fence}", items]
+        parts = [f"**{_escaped(headline)}**", items, f"Source:\n{fence}text\n{source}\n{fence}"]
     else:
-        parts = [_headline(file, row), f"Source: {source}", "\n".join(reasons)]
+        parts = [headline, "\n".join(reasons), f"Source: {source}"]
     return lsp.Hover(lsp.MarkupContent(kind, "\n\n".join(filter(None, parts))), file.buffer.range(row.in_target()))
 
 
@@ -100,6 +101,10 @@ def _headline(file: LiveFile, row: Row) -> str:
     if row.job.wants_score and (sides := row.job.unknown_sides):
         return f"No score: the {sides[0]} language is unknown"
     return "Not scored yet" if row.score_key in file.waiting else "No score: only the rules ran"
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].removesuffix('.')}."
 
 
 def _escaped(text: str) -> str:
