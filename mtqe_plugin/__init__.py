@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from mtqe_plugin.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from mtqe_plugin.api import check, estimate, score, score_each
-    from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
+    from mtqe_plugin.api import check, estimate, score, score_each, score_systems
+    from mtqe_plugin.data import Decoding, Estimate, Finding, Segment, Severity, Span, State, WordRisk
     from mtqe_plugin.documents import Document, Entry, MappedText, TextFile
     from mtqe_plugin.engine import Engine, Options
     from mtqe_plugin.errors import MtqeError
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from mtqe_plugin.report import Report, Verdict
 
 __all__ = [
-    "Component", "Document", "Engine", "Entry", "Estimate", "Finding", "MappedText", "MtqeError", "Options",
+    "Component", "Decoding", "Document", "Engine", "Entry", "Estimate", "Finding", "MappedText", "MtqeError", "Options",
     "PredictorSetup", "Registry", "Report", "Segment", "Severity", "Span", "State", "TextFile", "Verdict",
-    "WordRisk", "__version__", "check", "estimate", "hookimpl", "score", "score_each",
+    "WordRisk", "__version__", "check", "estimate", "hookimpl", "score", "score_each", "score_systems",
 ]  # fmt: skip
 
 # Lightest first. Names load on first use, so that `mtqe --help` imports none of them.

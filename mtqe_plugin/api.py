@@ -1,4 +1,4 @@
-"""The Python API in four functions. `Engine` offers the same with more control."""
+"""The Python API as functions. `Engine` offers the same with more control."""
 
 import os
 import sys
@@ -53,29 +53,40 @@ def check(
 
 def score(metric: str, hypotheses: _Texts, *references: _Texts, **options: Any) -> MetricScore:
     """A registered metric of the hypotheses, against one or more sets of references."""
-    tally = _tally(metric, hypotheses, references, options, keep_segments=False)
-    return MetricScore(tally.score, f"{metric}|{tally.meter.signature}")
+    return score_systems(metric, [hypotheses], *references, **options)[0]
+
+
+def score_systems(metric: str, systems: Iterable[_Texts], *references: _Texts, **options: Any) -> list[MetricScore]:
+    """As `score`, for each system's hypotheses. The references are prepared once."""
+    tallies = _tallies(metric, systems, references, options, keep_segments=False)
+    return [MetricScore(tally.score, f"{metric}|{tally.meter.signature}") for tally in tallies]
 
 
 def score_each(metric: str, hypotheses: _Texts, *references: _Texts, **options: Any) -> list[float]:
     """As `score`, for each hypothesis."""
-    return [score for score, _ in _tally(metric, hypotheses, references, options, keep_segments=True).each()]
+    (tally,) = _tallies(metric, [hypotheses], references, options, keep_segments=True)
+    return [score for score, _ in tally.each()]
 
 
-def _tally(
-    metric: str, hypotheses: _Texts, references: Sequence[_Texts], options: dict[str, Any], keep_segments: bool
-) -> Tally:
+def _tallies(
+    metric: str, systems: Iterable[_Texts], references: Sequence[_Texts], options: dict[str, Any], keep_segments: bool
+) -> list[Tally]:
     if not references:
         raise InputError("a metric needs references")
-    targets, *sets = map(_as_list, (hypotheses, *references))
+    outputs, sets = list(map(_as_list, systems)), list(map(_as_list, references))
+    for targets in outputs:
+        _require_references(targets, sets)
+    meter = Meter(_registry(tuple(sys.path)).get("metric", metric), options)
+    return measure([meter], [Batch(outputs, list(zip(*sets, strict=True)))], keep_segments=keep_segments)[0]
+
+
+def _require_references(targets: list[Any], sets: list[list[Any]]) -> None:
     got, first = f"got {len(targets)} hypotheses but", sets[0]
     if first and isinstance(first[0], list | tuple):
         raise InputError(f"{got} {len(first)} lists of {len(first[0])} references; {_ONE_SET_AN_ARGUMENT}")
     if 1 < len(sets) == len(targets) != len(first):
         raise InputError(f"{got} {len(sets)} sets of {len(first)} references; {_ONE_SET_AN_ARGUMENT}")
     _require_parallel({"hypotheses": targets} | {f"references in set {n}": texts for n, texts in enumerate(sets, 1)})
-    meter = Meter(_registry(tuple(sys.path)).get("metric", metric), options)
-    return measure([meter], [Batch([targets], list(zip(*sets, strict=True)))], keep_segments=keep_segments)[0][0]
 
 
 def _as_list(texts: _Texts) -> list[Any]:
@@ -86,7 +97,7 @@ def _require_parallel(columns: dict[str, list[Any]]) -> None:
     if len({len(column) for column in columns.values()}) > 1:
         raise InputError(f"got {' but '.join(f'{len(column)} {name}' for name, column in columns.items())}")
     for name, column in columns.items():
-        for index, item in enumerate(column):
+        for index, item in enumerate(column if set(map(type, column)) != {str} else ()):
             if not isinstance(item, str):
                 raise InputError(f"item {index} of the {name} is {item!r}, not a string")
 

@@ -68,7 +68,7 @@ def test_ter_statistics_are_sacrebleus(corpus, switches):
 
 def test_statistics_survive_blocks_and_a_forgotten_vocabulary(monkeypatch):
     monkeypatch.setattr(base, "_BLOCK", 100)
-    monkeypatch.setattr(vocabulary, "_MOST_PIECES", 30)
+    monkeypatch.setattr(vocabulary, "_MOST_NUMBERS", 30)
     hypotheses = [f"word{n % 7}, and {n} more of {n % 11}." for n in range(200)]
     references = [(f"word{n % 5} and {n} more of {n % 3}.",) for n in range(200)]
     assert_same_statistics(Bleu(), sacrebleu.BLEU(), [hypotheses], references)

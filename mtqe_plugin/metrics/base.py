@@ -79,6 +79,8 @@ def _blocks(references: References) -> Iterator[slice]:
 
 def reference_sets(references: References, filler: str | None = None) -> list[Sequence[str]]:
     """The first references, the second... A segment that has fewer gets the filler, or else its first again."""
+    if len(set(map(len, references))) == 1:
+        return list(zip(*references, strict=True))
     return [
         [texts[n] if n < len(texts) else texts[0] if filler is None else filler for texts in references]
         for n in range(max(map(len, references)))

@@ -15,7 +15,7 @@ _NEVA_ORDER = 4
 
 class Bleu(SacrebleuMetric, WordMetric):
     label = "BLEU"
-    worth_loading_numpy = 120_000
+    worth_loading_numpy = 80_000
 
     def __init__(
         self,

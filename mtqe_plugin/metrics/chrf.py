@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Chrf(SacrebleuMetric):
-    worth_loading_numpy = 40_000
+    worth_loading_numpy = 30_000
 
     def __init__(
         self,
@@ -62,7 +62,10 @@ class Chrf(SacrebleuMetric):
         from mtqe_plugin.metrics.vocabulary import Vocabulary
 
         prepare, split = self._original._preprocess_segment, self._original._remove_punctuation
-        return Vocabulary(lambda text: prepare(text).split(), lambda pieces: list(map(split, pieces)))
+        return Vocabulary(
+            lambda texts: [prepare(text).split() for text in texts],
+            lambda pieces: {piece: split(piece) for piece in pieces if not piece.isalnum()},
+        )
 
 
 ChrfPlusPlus = partial(Chrf, word_order=2)

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import snowballstemmer  # type: ignore[import-untyped, unused-ignore]
+import snowballstemmer
 from babel import localedata
 
 from mtqe_plugin.errors import ConfigError, InputError

@@ -55,7 +55,7 @@ class Nist(WordMetric):
         words = np.concatenate([tokens.ids for tokens in index.references])
         ends = np.cumsum(np.concatenate([tokens.lengths for tokens in index.references]))
         # To Perl the word "0" is false, so mteval weighs a bigram that starts with it like a unigram.
-        is_zero = np.insert(words == self._vocabulary.word_numbers.get("0", -1), ends, False)
+        is_zero = np.insert(words == self._vocabulary.numbers.get("0", -1), ends, False)
         total = max(len(words), 1)
         contexts = np.full(len(is_zero), total)
         weights: list[Array] = []

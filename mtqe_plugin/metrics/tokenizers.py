@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
 from mtqe_plugin.errors import ConfigError
@@ -50,35 +51,44 @@ class Tokenizer:
     def words(self, text: str) -> list[str]:
         return self._split(self._original((text.lower() if self._lowercase else text).rstrip()))
 
-    def pieces(self, text: str) -> list[str]:
-        """Parts of the text that `split_pieces` turns into the text's words."""
+    def cut(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text in pieces, which `split` turns into its words."""
         if self.name not in _PIECEWISE:
-            return self.words(text)
+            return list(map(self.words, texts))
         if self._lowercase:
-            text = text.lower()
-        if self.name == "13a":
-            # It joins a word that is hyphenated across lines.
-            return [text.rstrip()] if "\n" in text else text.split()
-        pieces = re.findall(_HAN_AND_OTHERS, text) if self.name == "zh" else text.split()
-        if pieces:
-            pieces[-1] += _EDGE
-            if self.name == "zh" or not text[0].isspace():
-                pieces[0] = _EDGE + pieces[0]
-        return pieces
+            texts = list(map(str.lower, texts))
+        if self.name != "13a":
+            return list(map(self._cut_marking_edges, texts))
+        # 13a always parts these from the word before, and that leaves it few pieces to look at.
+        lines = " \n".join([*texts, ""]).replace(", ", " , ").replace(". ", " . ").split("\n")[:-1]
+        if len(lines) == len(texts):
+            return list(map(str.split, lines))
+        # It joins a word that is hyphenated across lines.
+        return [[text.rstrip()] if "\n" in text else text.split() for text in texts]
 
-    def split_pieces(self, pieces: Sequence[str]) -> list[list[str]]:
+    def split(self, pieces: Sequence[str]) -> dict[str, list[str]]:
+        """The words of those pieces that may not be a word as they stand."""
         if self.name not in _PIECEWISE:
-            return [[piece] for piece in pieces]
-        mixed = [piece for piece in pieces if not piece.isalnum()]
-        split = {piece: self._alone(piece) for piece in mixed if _EDGE in piece or _BETWEEN in piece}
-        together = [piece for piece in mixed if piece not in split]
+            return {}
+        mixed = list(filterfalse(str.isalnum, pieces))
+        spaced = {piece: piece for piece in pieces} if self._lowercase_ascii else {}
+        alone = {piece: self._alone(piece) for piece in mixed if _EDGE in piece or _BETWEEN in piece}
+        together = list(filterfalse(alone.__contains__, mixed))
         # Tabs, because the tokenisers take time over each space.
         text = self._original(f"\t{_BETWEEN}\t".join(["", *together, ""]))
-        split.update(zip(together, text.split(_BETWEEN)[1:-1], strict=True))
+        spaced.update(zip(together, text.split(_BETWEEN)[1:-1], strict=True), **alone)
         # Their caches would keep each such text.
         for tokenizer in (self._original, getattr(self._original, "_post_tokenizer", self._original)):
             tokenizer.__call__.cache_clear()
-        return list(map(self._split if self._lowercase_ascii else str.split, map(split.get, pieces, pieces)))
+        return {piece: self._split(text) for piece, text in spaced.items()}
+
+    def _cut_marking_edges(self, text: str) -> list[str]:
+        pieces = re.findall(_HAN_AND_OTHERS, text) if self.name == "zh" else text.split()
+        if pieces and not pieces[-1].isalnum():
+            pieces[-1] += _EDGE
+        if pieces and not pieces[0].isalnum() and (self.name == "zh" or not text[0].isspace()):
+            pieces[0] = _EDGE + pieces[0]
+        return pieces
 
     def _alone(self, piece: str) -> str:
         if self.name == "13a":

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from itertools import chain
+from itertools import accumulate, chain
 from types import ModuleType
 from typing import Any
 
@@ -25,20 +25,26 @@ class _Deferred(ModuleType):
 
 
 @contextmanager
-def _deferring(*names: str) -> Iterator[None]:
+def _deferring(*names: str) -> Iterator[Mapping[str, ModuleType]]:
     """Within it, an import of these modules is put off until one of their names is used."""
     stand_ins = {name: _Deferred(name) for name in names if name not in sys.modules}
     sys.modules.update(stand_ins)
     try:
-        yield
+        yield stand_ins
     finally:
         for name, stand_in in stand_ins.items():
             if sys.modules.get(name) is stand_in:
                 del sys.modules[name]
 
 
-# Only its downloads and colours need these, and they take longer to load than a small file takes to score.
-with _deferring("portalocker", "colorama"):
+def _tabulate(*arguments: Any, **options: Any) -> Any:
+    return import_module("tabulate").tabulate(*arguments, **options)
+
+
+# Only its test sets, tables and intervals need these, and they take longer to load than a small file to score.
+with _deferring("colorama", "hashlib", "lxml.etree", "portalocker", "statistics", "tabulate") as _stand_ins:
+    if "tabulate" in _stand_ins:
+        vars(_stand_ins["tabulate"])["tabulate"] = _tabulate
     sacrebleu: Any = import_module("sacrebleu")
 
 
@@ -71,7 +77,9 @@ class SacrebleuMetric(SummedMetric):
         least = (
             min(self.worth_loading_numpy, _WORTH_CALLING_NUMPY) if "numpy" in sys.modules else self.worth_loading_numpy
         )
-        if sum(sum(map(len, texts)) for texts in chain(systems, references)) >= least:
+        if any(
+            size >= least for size in accumulate(map(len, chain(*systems, chain.from_iterable(references))), initial=0)
+        ):
             return super()._count_in_blocks(systems, references)
         prepare, count = self._original._preprocess_segment, self._original._compute_segment_statistics
         prepared = [self._original._extract_reference_info(list(map(prepare, texts))) for texts in references]

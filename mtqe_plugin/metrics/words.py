@@ -26,7 +26,7 @@ class WordMetric(SummedMetric):
     def _vocabulary(self) -> "Vocabulary":
         from mtqe_plugin.metrics.vocabulary import Vocabulary
 
-        return Vocabulary(self.tokenizer.pieces, self.tokenizer.split_pieces)
+        return Vocabulary(self.tokenizer.cut, self.tokenizer.split)
 
     def _count_as_bleu(self, systems: Systems, references: References, order: int) -> list[Columns]:
         """The length, the closest reference's length, the clipped matches by order, and the n-grams by order."""

@@ -1,0 +1,79 @@
+"""`mtqe score`"""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from mtqe_plugin.cli.console import say
+from mtqe_plugin.cli.metric_options import own_options, shared_options
+from mtqe_plugin.cli.score_input import Inputs, describe_test_sets
+from mtqe_plugin.cli.score_output import print_corpus_scores, print_explanations, print_segment_scores
+from mtqe_plugin.errors import ConfigError
+from mtqe_plugin.metrics.corpus import Batch, Meter, join, measure
+from mtqe_plugin.metrics.tokenizers import base_language
+from mtqe_plugin.metrics.upstream import sacrebleu
+from mtqe_plugin.registry import Registry
+
+_MANY_TOKENISED_LINES = 100
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]"
+_SPLITTING_AT_SPACES = ("|tok:13a|", "|tok:intl|", "|tok:tercom|norm:no|", "|tok:tercom|norm:yes|punct:yes|asian:no|")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.list or arguments.echo:
+        describe_test_sets(arguments)
+        return 0
+    explains = arguments.explain or arguments.line
+    by_segment = explains or arguments.sentence_level
+    resamples = arguments.confidence or arguments.paired_bs or arguments.paired_ar
+    if by_segment and resamples:
+        raise ConfigError("intervals and paired tests are for a corpus, not for single segments")
+    registry = Registry()
+    inputs = Inputs(arguments)
+    meters = [_meter(registry, name, arguments, inputs) for name in _names(arguments, registry)]
+    batches = inputs.batches() if arguments.quiet else _with_warnings(inputs.batches(), meters, arguments.force)
+    if explains:
+        whole = join(batches)
+        bleu, ter = (_meter(registry, name, arguments, inputs).metric for name in ("bleu", "ter"))
+        print_explanations(whole, measure(meters, [whole], keep_segments=True), (bleu, ter), inputs.names, arguments)
+    elif by_segment:
+        print_segment_scores(measure(meters, batches, keep_segments=True), arguments)
+    else:
+        print_corpus_scores(measure(meters, batches, keep_segments=resamples), inputs.names, arguments)
+    return 0
+
+
+def _names(arguments: Namespace, registry: Registry) -> list[str]:
+    known = [found.component.name for found in registry.all("metric")]
+    names = [name if name in known else name.lower() for name in arguments.metrics]
+    if path := next((name for name in arguments.metrics if name.lower() not in known and os.path.isfile(name)), None):
+        raise ConfigError(f"'{path}' was taken for a metric; give the references before -m")
+    return list(dict.fromkeys(names))
+
+
+def _meter(registry: Registry, name: str, arguments: Namespace, inputs: Inputs) -> Meter:
+    shared = shared_options(arguments)
+    if name == "bleu" and not arguments.tokenize:
+        shared["tokenize"] = sacrebleu.BLEU._TOKENIZER_MAP.get(base_language(inputs.target_lang), "13a")
+    return Meter(registry.get("metric", name), own_options(name, arguments), language=inputs.target_lang, **shared)
+
+
+def _with_warnings(batches: Iterable[Batch], meters: list[Meter], may_be_tokenised: bool) -> Iterator[Batch]:
+    """Looks in the first batch for text that the chosen tokenisers would score wrongly."""
+    for number, batch in enumerate(batches):
+        if not number:
+            sample = "".join(texts[0] for texts in batch.references[:20])
+            # Compiling the pattern would cost a small file more than its score does.
+            if max(sample, default="") >= "\u0e00" and len(re.findall(_UNSPACED, sample)) > 4 * sample.count(" ") + 4:
+                for meter in meters:
+                    if any(setting in meter.signature for setting in _SPLITTING_AT_SPACES):
+                        advice = (
+                            "--ter-normalized --ter-asian-support" if meter.name == "ter" else "-tok zh or -tok char"
+                        )
+                        say(f"the references have hardly any spaces for {meter.label} to split at; give {advice}")
+            tokenised = max(sum(text.endswith(" .") for text in texts) for texts in batch.systems)
+            splits_again = any(meter.name == "bleu" and "|tok:none|" not in meter.signature for meter in meters)
+            if tokenised >= _MANY_TOKENISED_LINES and splits_again and not may_be_tokenised:
+                say("many lines end in ' .'; detokenise them for a comparable BLEU, or give --force")
+        yield batch
