@@ -45,8 +45,8 @@ def time_edits(client, uri, targets, entries):
         start = time.perf_counter()
         client.send_change(uri, span(entry, len("msgstr "), 10**5), quoted(targets[entry - 500]))
         client.wait(
-            lambda line=line_of(entry): any(
-                found["range"]["start"]["line"] == line and found["code"] in ("low-confidence", "omission")
+            lambda entry=entry: any(
+                found["range"]["start"]["line"] == line_of(entry) and found["code"] in ("low-confidence", "omission")
                 for found in client.diagnostics(uri) or ()
             )
         )
