@@ -58,6 +58,12 @@ def test_several_target_languages(write):
     assert [(s.source, s.target) for s in segments(path, source_lang="de", target_lang="id")] == [("Tee", "Teh")]
 
 
+def test_a_guessed_direction_is_said(write):
+    path = write("a.csv", "de,en\nTee,Tea\n")
+    assert "de, is taken for the source" in read(path).notes[0]
+    assert (read(path, target_lang="de").notes, segments(path, target_lang="de")[0].source) == ((), "Tea")
+
+
 def test_a_table_without_a_header_needs_a_language(write):
     assert "name them 'source' and 'target'" in problem(write("a.tsv", TABBED))
     assert [(s.source, s.target) for s in segments("a.tsv", target_lang="cs")] == PAIRS
@@ -119,7 +125,7 @@ RECORD = '{"en": "Tea", "cs": "Čaj"}\n'
         ("a.csv", "en,cs\nTea,Čaj\n".encode("cp1250"), "2:5", "save the file as UTF-8"),
         ("a.csv", "en,cs\nTea,Caj\n".encode("utf-16-le"), "1:2", "UTF-16"),
         ("a.jsonl", RECORD + '{"en": "Tea", "cs": "Čaj"\n', "2:26", "not valid JSON"),
-        ("a.jsonl", RECORD + '{"en": "Tea"}\n', "2:1", "lacks its source or its target"),
+        ("a.jsonl", '{"en": "Tea"}\n' + RECORD, "1:1", "lacks its source or its target"),
         ("a.jsonl", RECORD + '{"en": "Tea", "cs": 1}\n', "2:15", "'cs' must be a string"),
         ("a.jsonl", RECORD.replace("}", ', "tokens": ["a"], "log_probs": [0.9]}'), "1:45", "natural logarithms"),
         ("a.jsonl", RECORD.replace("}", ', "tokens": ["a", "b"], "log_probs": [-1]}'), "1:50", "1 'log_probs' for 2"),

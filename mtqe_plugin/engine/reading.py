@@ -1,7 +1,9 @@
 """Reads a file with the format that suits it, beside its source, and settles its languages."""
 
+import gc
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +22,7 @@ from mtqe_plugin.languages import language_of_path, language_pair_of_path, norma
 from mtqe_plugin.registry import Registered, Registry
 
 MAX_SEGMENT_CHARACTERS = 100_000
+MAX_REPETITION = 20
 
 _TOP = 2**16
 _IS_SOURCE = "is the source of other files, not a translation"
@@ -34,6 +37,19 @@ def format_of(path: Path, registry: Registry) -> Registered:
     return next(suiting, None) or registry.get("format", "text")
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Reading makes many objects and keeps them. Searching those for cycles would double the time of a large file."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read_document(path: Path, settings: Settings, registry: Registry, files: Files) -> Document:
     """Raises `NotTranslationError` for a file that is none of mtqe's business."""
     registered = format_of(path, registry)
@@ -55,7 +71,8 @@ def read_document(path: Path, settings: Settings, registry: Registry, files: Fil
 class _Reading:
     def __init__(self, path: Path, reader: Format, source: Path | None, settings: Settings, files: Files) -> None:
         if _offers(type(reader), MultilingualFormat) and isinstance(reader, MultilingualFormat):
-            reader = reader.with_languages(settings.source_lang, settings.target_lang)
+            implied = language_pair_of_path(path) or (None, None)
+            reader = reader.with_languages(settings.source_lang or implied[0], settings.target_lang or implied[1])
         self._path, self._reader, self._source, self._settings, self._files = path, reader, source, settings, files
 
     def document(self) -> tuple[Document, Pairing | None]:
@@ -191,6 +208,10 @@ def _is_same(first: Path, second: Path) -> bool:
 
 
 def _refuse_long_segments(document: Document) -> None:
+    size = len(document.file.text) + len(document.source_file.text if document.source_file else "")
+    # Many short translations of one long source would multiply the work.
+    if sum(len(e.segment.source) for e in document.entries if e.segment.target) > MAX_REPETITION * size + 10**7:
+        raise InputError(f"its entries repeat their sources past the limit of {MAX_REPETITION} times its size")
     for entry in document.entries:
         if len(entry.segment.source) > MAX_SEGMENT_CHARACTERS or len(entry.segment.target) > MAX_SEGMENT_CHARACTERS:
             message = f"this segment is longer than the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split it"

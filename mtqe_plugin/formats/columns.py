@@ -41,7 +41,7 @@ class Columns:
     targets: tuple[_Column, ...]
     extras: dict[str, int]
     is_machine_output: bool = False
-    passed_over: tuple[str, ...] = ()  # other names for the target
+    notes: tuple[str, ...] = ()  # what was chosen where the names leave a choice
 
     @property
     def names_languages(self) -> bool:
@@ -64,7 +64,7 @@ class Columns:
 
 
 @lru_cache(maxsize=64)
-def find_columns(names: tuple[str, ...], source_lang: str | None) -> Columns | None:
+def find_columns(names: tuple[str, ...], source_lang: str | None, target_lang: str | None) -> Columns | None:
     """None unless the names tell a source and a target apart."""
     roles: dict[str, list[_Column]] = {}
     extras: dict[str, int] = {}
@@ -81,9 +81,15 @@ def find_columns(names: tuple[str, ...], source_lang: str | None) -> Columns | N
     if len(spoken) > 1 and "mt" in roles and not roles.keys() & _SOURCES:
         spoken += [(index, "mt") for index, _ in roles.pop("mt")]
     sources, named = [role for role in _SOURCES if role in roles], [role for role in _TARGETS if role in roles]
+    notes = [
+        f"'{names[roles[role][0][0]]}' is not checked, only '{names[roles[named[0]][0][0]]}'" for role in named[1:]
+    ]
     # A sheet in several languages may have a column "Source" for where a text is from.
     if spoken and (not sources or (not named and closest_language("en", [tag for _, tag in spoken]) is not None)):
-        source = spoken.pop(_source_among([language for _, language in spoken], source_lang))
+        tags = [language for _, language in spoken]
+        if (chosen := _source_among(tags, source_lang, target_lang)) is None and len(tags) > 1 and tags[0] != "en":
+            notes.append(f"its first language, {tags[0]}, is taken for the source; if it is not, give --source-lang")
+        source = spoken.pop(chosen or 0)
     elif sources:
         source = roles[sources[0]][0]
     else:
@@ -91,14 +97,15 @@ def find_columns(names: tuple[str, ...], source_lang: str | None) -> Columns | N
     # "source, target, weight" are the edges of a graph.
     if not (targets := roles[named[0]] if named else spoken) or "graph" in extras:
         return None
-    others = tuple(names[roles[role][0][0]] for role in named[1:])
-    return Columns(source, tuple(targets), extras, bool(named) and named[0] in _MACHINE_TARGETS, others)
+    return Columns(source, tuple(targets), extras, bool(named) and named[0] in _MACHINE_TARGETS, tuple(notes))
 
 
-def _source_among(languages: Sequence[str | None], source_lang: str | None) -> int:
+def _source_among(languages: Sequence[str | None], source_lang: str | None, target_lang: str | None) -> int | None:
     """Two columns are in the order of translating. More may be in the order of the alphabet."""
-    wanted = source_lang or ("en" if len(languages) > 2 else None)
-    return (closest_language(wanted, languages) if wanted else None) or 0
+    if source_lang or len(languages) > 2:
+        return closest_language(source_lang or "en", languages)
+    target = closest_language(target_lang, languages) if target_lang and len(languages) == 2 else None
+    return None if target is None else 1 - target
 
 
 def _meaning(name: str) -> tuple[str, str | None]:

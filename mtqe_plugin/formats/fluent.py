@@ -19,7 +19,9 @@ MAX_MESSAGE_CHARACTERS = 100_000
 
 _HEAD = re.compile(r"^(-?[a-zA-Z][a-zA-Z0-9_-]*) *= *", re.MULTILINE)
 # One line with nothing to go wrong, then only comments: most messages, and far quicker than the parser.
-_PLAIN = re.compile(r"([^{}\s][^{}\r\n]*)(?:\r?\n(?:#{1,3}(?: [^\r\n]*)?| *))*")
+_PLAIN = re.compile(
+    r"(?=\S)((?:[^{}\r\n]|\{ *(?:[$-]?[a-zA-Z][a-zA-Z0-9_-]*|[0-9]+) *\})+)(?:\r?\n(?:#{1,3}(?: [^\r\n]*)?| *))*"
+)
 _FREEMARKER = re.compile(r"^[ \t]*</?[#@]\w|<#--", re.MULTILINE)
 _HEAD_OR_NOTHING = re.compile(r"(?:\A|[\r\n])(?:-?[a-zA-Z][\w-]* *=|#)|\A\s*\Z")
 _LINE_BREAK = re.compile(r"\r?\n *")

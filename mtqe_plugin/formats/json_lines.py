@@ -17,6 +17,7 @@ from mtqe_plugin.formats.table_syntax import marked_encoding
 
 _FIELD = re.compile(r'"([^"\\]{1,60})"\s*:\s*(?:"|null)')
 _NO_FIELDS = "has no fields of translations; name them 'source' and 'target', or by their languages"
+_TELLING_RECORDS = 5
 _ROUNDING = 1e-3
 
 
@@ -32,27 +33,35 @@ class JsonLinesFormat:
         return marked_encoding(data)
 
     def recognize(self, top: TextFile) -> None:
-        first_lines = [line for _, line in top.lines() if line.strip()][:5]
-        if not any(find_columns(tuple(_FIELD.findall(line)), self.source_lang) for line in first_lines):
+        first_lines = [line for _, line in top.lines() if line.strip()][:_TELLING_RECORDS]
+        if not any(self._columns(_FIELD.findall(line)) for line in first_lines):
             raise NotTranslationError(_NO_FIELDS, top.path)
 
     def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
         entries: list[Entry] = []
         first: Columns | None = None
+        lacking: list[int] = []
         for start, line in file.lines():
             if not line.strip():
                 continue
             record, values = parse_json(file, start, start + len(line))
             fields = _fields(record)
-            if not (columns := find_columns(tuple(field.key for field in fields), self.source_lang)):
-                if not first:
-                    raise NotTranslationError(_NO_FIELDS, file.path, *file.position(start))
-                raise file.error(start, "this record lacks its source or its target; write null for a missing one")
+            if not (columns := self._columns([field.key for field in fields])):
+                lacking.append(start)
+            if lacking and (first or columns):
+                raise file.error(lacking[0], "this record lacks its source or its target; write null for a missing one")
+            if len(lacking) == _TELLING_RECORDS:
+                break
+            if not columns:
+                continue
             first = first or columns
             entries += _entries(file, fields, values, columns)
         if not first:
             raise NotTranslationError(_NO_FIELDS, file.path)
         return bilingual_document(file, entries, first, is_expected=bool(self.target_lang))
+
+    def _columns(self, names: list[str]) -> Columns | None:
+        return find_columns(tuple(names), self.source_lang, self.target_lang)
 
 
 def _fields(record: Node) -> list[Node]:

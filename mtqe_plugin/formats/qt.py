@@ -44,6 +44,7 @@ def _entries(
     if kind in ("vanished", "obsolete"):
         return
     source = mapped_content(original, _byte) if original else MappedText(message.start)
+    text = source.text
     is_plural = message.attributes.get("numerus") == "yes"
     forms = (_named(translation, "numerusform") or [translation]) if translation else []
     targets = [
@@ -52,17 +53,17 @@ def _entries(
         for variant in _named(form, "lengthvariant") or [form]
     ] or [(0, MappedText(message.start))]
     # lrelease ships unfinished translations too, so they are no drafts.
-    blanks = ("", source.text) if kind == "unfinished" else ("",)
+    blanks = ("", text) if kind == "unfinished" else ("",)
     is_started = any(target.text not in blanks for _, target in targets)
-    state = (State.TRANSLATED if is_started else State.UNTRANSLATED) if source.text else State.EXCLUDED
+    state = (State.TRANSLATED if is_started else State.UNTRANSLATED) if text else State.EXCLUDED
     faults = _count_faults(len(forms), rule) if is_plural and is_started and rule else ()
     flags = _FLAGS | message.all_ignored | ({"has-context"} if message.find("comment") else set())
     for index, target in targets:
-        plural = Plural(source.text, source.text, rule.only_for(index) if rule else (1,)) if is_plural else None
+        plural = Plural(text, text, rule.only_for(index) if rule else (1,)) if is_plural else None
         is_unused = is_plural and rule and index not in rule.numbers_of_form
         is_pending = not target.text and (kind == "unfinished" or is_unused)
         shown = State.UNTRANSLATED if is_pending and state is State.TRANSLATED else state
-        segment = Segment(source.text, target.text, *languages, flags, shown, plural)
+        segment = Segment(text, target.text, *languages, flags, shown, plural)
         yield Entry(segment, source, target, key, faults)
         faults = ()
 

@@ -19,7 +19,6 @@ from mtqe_plugin.formats.table_syntax import (
     read_table,
     top_rows,
 )
-from mtqe_plugin.languages import language_pair_of_path
 
 _WORD = re.compile(r"[^\W\d_]")
 _NO_COLUMNS = (
@@ -57,7 +56,7 @@ class TableFormat:
         return bilingual_document(file, entries, columns, is_expected=bool(table and self.target_lang))
 
     def _columns(self, names: list[str]) -> Columns | None:
-        return find_columns(tuple(names), self.source_lang)
+        return find_columns(tuple(names), self.source_lang, self.target_lang)
 
     def _is_header(self, names: list[str]) -> bool:
         return self._columns(names) is not None
@@ -65,7 +64,7 @@ class TableFormat:
     def _unnamed_columns(self, file: TextFile) -> tuple[str, int, Columns] | None:
         """The separator, the width, and the two columns of text that a table without a header has."""
         in_locale_folder = any(place.is_in_locale_folder for place in places(file.path))
-        if not (self.target_lang or in_locale_folder or language_pair_of_path(file.path)):
+        if not (self.target_lang or in_locale_folder):
             return None
         for separator in "\t" if file.path.suffix.lower() != ".csv" else SEPARATORS:
             rows = top_rows(file, separator)
@@ -92,5 +91,4 @@ def bilingual_document(file: TextFile, entries: list[Entry], columns: Columns, *
     if entries and not (is_expected or has_words or is_prose(entries)):
         message = "seems to hold names or numbers, not translations; give its languages to have it checked"
         raise NotTranslationError(message, file.path)
-    notes = tuple(f"'{name}' is not checked, because it is one of several translations" for name in columns.passed_over)
-    return Document(file, entries, notes=notes)
+    return Document(file, entries, notes=columns.notes)

@@ -11,6 +11,7 @@ from mtqe_plugin.documents import MappedText, TextFile
 from mtqe_plugin.errors import InputError
 
 MAX_ROWS_ABOVE_HEADER = 20
+MAX_COLUMNS = 500
 SEPARATORS = "\t,;|"
 
 _HEADER_CHARACTERS = 2**16
@@ -52,6 +53,8 @@ def read_table(file: TextFile, is_header: Callable[[list[str]], bool]) -> Table 
     if not (found := find_header(file, is_header)):
         return None
     separator, header = found
+    while len(header) > MAX_COLUMNS and not header[-1].raw:  # A spreadsheet may save thousands of empty columns.
+        header.pop()
     rows = [row for row in read_rows(file, separator) if row[0].start > header[-1].start]
     names = [cell.text.strip() for cell in header]
     is_padded = any(cell.raw.startswith(" ") for cell in header[1:])
@@ -124,6 +127,8 @@ def _unpadded(cell: Cell) -> Cell:
 
 
 def fitted(row: list[Cell], width: int, file: TextFile, separator: str) -> list[Cell]:
+    if width > MAX_COLUMNS:
+        raise file.error(row[0].start, f"the table is wider than the limit of {MAX_COLUMNS} columns")
     if extra := next((cell for cell in row[width:] if cell.raw.strip()), None):
         name = "a tab" if separator == "\t" else f"'{separator}'"
         message = f"this row has more cells than the table's {width}; put a cell that holds {name} in double quotes"
