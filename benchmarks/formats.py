@@ -87,9 +87,9 @@ def refusal_time(engine: Engine, path: Path) -> float:
         try:
             engine.read(path)
         except MtqeError as error:
-            assert "limit" in error.message or "entity" in error.message, error
-        else:
-            raise AssertionError(f"{path} was read")
+            if "limit" in error.message or "entity" in error.message:
+                return
+        raise AssertionError(f"{path} was not refused at a limit")
 
     return cpu_milliseconds(read)
 

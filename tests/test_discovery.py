@@ -84,6 +84,9 @@ def test_the_source_language_need_not_be_english(write, settings, text, source, 
 
 OTHER_FILES = {
     "package.json": '{"name": "app", "description": "An app of ours"}',
+    "locales/de/package.json": "{",
+    "languages/py/settings.json": "{",
+    "de.lproj/Built.strings": b"bplist00\xdb\0",
     "tsconfig.json": "{ // a comment\n}",
     "data/id.json": b"\xff{",
     "docker-compose.yml": "a: [",
@@ -128,6 +131,7 @@ def test_a_translation_without_a_source_is_not_passed_over(write, name):
 
 def test_a_missing_file_is_said_to_be_missing(write):
     assert "cannot be read" in problem("package.json")
+    assert "cannot be read" in problem("app.properties")
 
 
 @pytest.mark.parametrize(

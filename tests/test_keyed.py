@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from fluent.syntax import FluentParser, ast
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import problem, read
@@ -200,6 +201,29 @@ def test_rails_settings_links_and_uneven_lists_are_not_compared(write):
     assert checked(read(write("cs.yml", text.format("cs", "Čaj", "[velký]")))) == [("Tea", "Čaj")] * 2
 
 
+def test_a_single_key_at_the_top_is_a_language_only_where_it_differs(write):
+    write("en.yml", "en: {a: Tea}")
+    assert checked(read(write("fil.yml", "fil: {a: Tsaa}"))) == [("Tea", "Tsaa")]
+    write("en.json", '{"id": {"a": "Tea"}}')
+    segment = read(write("cs.json", '{"id": {"a": "Čaj"}}')).entries[0].segment
+    assert (segment.source, segment.source_lang, segment.target_lang) == ("Tea", "en", "cs")
+
+
+def test_listed_messages_are_paired_by_id(write):
+    write("en.yaml", "- {id: a, translation: Tea}\n- {id: b, translation: Milk}")
+    document = read(write("cs.yaml", "- {id: b, translation: Mléko}\n- {id: a, translation: Čaj}"))
+    assert checked(document) == [("Milk", "Mléko"), ("Tea", "Čaj")]
+
+
+def test_one_long_source_cannot_multiply_the_work(write):
+    variants = "".join(
+        f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in [("en", "a" * 90_000), *[("cs", "b")] * 200]
+    )
+    assert "repeat their sources past the limit" in problem(
+        write("a.tmx", f"<tmx><body><tu>{variants}</tu></body></tmx>")
+    )
+
+
 def test_android_quoting_markup_and_what_is_not_for_translating(write):
     body = """<string name="a">"  it's " <b>b</b> <xliff:g id="n">%d</xliff:g><![CDATA[ <i>]]></string>
         <string name="b" translatable="false">Acme</string><string name="c">@string/a</string>
@@ -220,6 +244,14 @@ def test_fluent_attributes_and_selects(write):
     write("en.ftl", text)
     targets = [target for _, target in checked(read(write("de.ftl", text)))]
     assert targets == ["A", "T", "{ $n ->\n[one] x\n*[other] y\n}", "B"]
+
+
+@given(st.lists(st.sampled_from([*"a {}$-1.#*[", "\n", "\n ", "\nb = ", "{ $n }", "\n# c\n"]), max_size=8))
+def test_fluent_has_a_fault_exactly_where_its_own_parser_finds_junk(pieces):
+    text = "a = " + "".join(pieces)
+    messages = FluentFormat().catalogue(TextFile(Path("x"), text)).messages.values()
+    has_fault = any(fault.code == "syntax-fluent" for message in messages for fault in message.faults)
+    assert has_fault == any(isinstance(entry, ast.Junk) for entry in FluentParser().parse(text).body)
 
 
 def test_latin_1_properties_are_read_as_java_reads_them(write):

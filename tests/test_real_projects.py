@@ -1,16 +1,22 @@
 """Translation files of real projects, against independent parsers."""
 
 import html
+import json
 import random
 import re
 
 import polib
 import pytest
+import yaml
 from lxml import etree
 from samples import read
 
+import mtqe_plugin
+from mtqe_plugin import Span
 from mtqe_plugin.files import read_text
+from mtqe_plugin.formats.json_messages import JsonFormat
 from mtqe_plugin.formats.xliff import XliffFormat
+from mtqe_plugin.formats.yaml_messages import YamlFormat
 from mtqe_plugin.text.words import split_words
 
 CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "sc", "ec")
@@ -53,6 +59,53 @@ def test_xliff_files_read_as_lxml_reads_them(shared_data):
             for unit in tree.iter("{*}trans-unit", "{*}segment")
         ]
         assert [(without_tags(e.segment.source), without_tags(e.segment.target)) for e in document.entries] == expected
+
+
+def test_every_translation_is_read_and_only_sources_are_skipped(shared_data):
+    report = mtqe_plugin.check(shared_data / "projects", predictor="none")
+    assert (report.problems, report.notes) == ([], [])
+    listed = (shared_data / "projects" / "SOURCES.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    names = {line.partition("\t")[0] for line in listed if not re.search("LICENSE|COPYING|license", line.split()[0])}
+    sources = {name for name in names if re.search(r"\ben\b|_en\.|Base|values/|[mM]essages\.prop", name)}
+    sources -= {"rws/master-en-de.tmx", "rws/studio-en-de.tmx"}
+    read_names = {file.document.file.path.relative_to(shared_data / "projects").as_posix() for file in report.files}
+    assert read_names == names - sources
+    miscounted = {
+        str(found.path)
+        for found in report.findings()
+        if found.finding.code == "plural-count" and found.path.suffix == ".po"
+    }
+    assert len(miscounted) == 5
+    for file in report.files:
+        for entry in file.document.entries:
+            assert entry.segment.source_lang
+            assert entry.segment.target_lang
+            # Letters that need no escape stand in the file as they do in the text.
+            for word in re.finditer(
+                r"(?<![<\w])[a-z]{4,}", "" if "<" in entry.segment.target else entry.segment.target
+            ):
+                assert (
+                    entry.target.raw_span(Span(*word.span())).of(file.document.file.text).replace('"\n"', "") == word[0]
+                )
+
+
+def leaves(value):
+    if isinstance(value, dict):
+        return [leaf for key, inner in value.items() if key[0] != "@" for leaf in leaves(inner)]
+    return [leaf for inner in value for leaf in leaves(inner)] if isinstance(value, list) else [value]
+
+
+def test_json_and_yaml_read_as_their_libraries_read_them(shared_data):
+    for path in files(shared_data, ".json", ".arb", ".yml"):
+        reader, load = (YamlFormat(), yaml.safe_load) if path.suffix == ".yml" else (JsonFormat(), json.loads)
+        file = read_text(path)
+        expected = [
+            leaf
+            for leaf in leaves(load(file.text))
+            if leaf and isinstance(leaf, str) and not re.fullmatch(r":\w+", leaf)
+        ]
+        texts = [message.mapped.text for message in reader.catalogue(file).messages.values()]
+        assert sorted(filter(None, texts)) == sorted(expected), path
 
 
 def unescaped(raw, suffix):

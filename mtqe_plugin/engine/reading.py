@@ -26,7 +26,8 @@ MAX_REPETITION = 20
 
 _TOP = 2**16
 _IS_SOURCE = "is the source of other files, not a translation"
-_NO_LANGUAGE = "is no translation by its path; if it is one, name its source with --source"
+_NO_LANGUAGE = "has no language in its path; if it is a translation, name its source with --source"
+_NO_SOURCE = "has no source file beside it; if it is a translation, name its source with --source"
 
 
 def format_of(path: Path, registry: Registry) -> Registered:
@@ -63,6 +64,8 @@ def read_document(path: Path, settings: Settings, registry: Registry, files: Fil
             document, pairing = _Reading(path, reader, source, settings, files).document()
             _refuse_long_segments(document)
     except MtqeError as error:
+        if isinstance(error, NotTranslationError) and not os.path.exists(path) and not files.exists(path):
+            files.read_bytes(path)  # A mistyped name is said to be missing, whatever it looks like.
         error.path = error.path or path
         raise
     return _with_languages(document, settings, pairing)
@@ -79,8 +82,6 @@ class _Reading:
         path, reader, source, is_named = self._path, self._reader, self._source, self._settings.source_is_named
         if any(_is_same(path, glossary) for glossary in self._settings.glossary):
             raise SourceFileError("is a glossary", path)
-        if not is_named and not self._files.exists(path):
-            self._files.read_bytes(path)  # A mistyped name is said to be missing, whatever it looks like.
         if _offers(type(reader), PairedFormat) and isinstance(reader, PairedFormat):
             return self._paired(reader)
         if isinstance(reader, LinesFormat):
@@ -133,7 +134,9 @@ class _Reading:
         else:
             pairing = self._first_found(reader.sources(path, settings.source_lang, self._files))
         if not pairing and not reader.is_translation(path):
-            raise NotTranslationError(_NO_LANGUAGE, path)
+            language = language_of_path(path)
+            if not same_language(language, settings.target_lang):
+                raise NotTranslationError(_NO_SOURCE if language else _NO_LANGUAGE, path)
         return self._parse(self._reader, self._read(), pairing.source if pairing else None), pairing
 
     def _fits_configured(self, source: Path, reader: PairedFormat) -> bool:
@@ -255,7 +258,7 @@ def _implied_target_lang(path: Path) -> str | None:
         return language
     if pair := language_pair_of_path(path):
         return pair[1]
-    return next((place.language for place in places(path) if place.is_in_locale_folder), None)
+    return next((place.language for place in places(path) if place.is_certain), None)
 
 
 def _implied_source_lang(document: Document, target_lang: str | None) -> str | None:

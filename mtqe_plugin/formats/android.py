@@ -48,8 +48,8 @@ class AndroidFormat(KeyedFormat):
             raise NotTranslationError("holds no Android resources", file.path)
         # Compose Multiplatform borrows the layout, but not aapt2's quoting.
         is_aapt = "composeResources" not in file.path.absolute().parts
-        language = normalize(root.attributes.get("tools:locale", ""))
-        catalogue = Catalogue(language=language)
+        is_default = file.path.absolute().parent.name == "values"
+        catalogue = Catalogue(language=normalize(root.attributes.get("tools:locale", "")) if is_default else None)
         for resource in root.elements():
             attributes = resource.attributes
             name = attributes.get("name", "") + (f" ({product})" if (product := attributes.get("product")) else "")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtqe_plugin.documents import MappedText, TextFile
+from mtqe_plugin.errors import NotTranslationError
 from mtqe_plugin.files import Files
 from mtqe_plugin.formats.conventions import in_source_language, places
 from mtqe_plugin.formats.escapes import UTF16_ESCAPE, unescaped, utf16_character
@@ -35,6 +36,12 @@ class StringsFormat(KeyedFormat):
     def is_translation(self, path: Path) -> bool:
         """The source of InfoPlist.strings is often Info.plist itself, with nothing to pair by."""
         return path.name != "InfoPlist.strings" and any(places(path))
+
+    def recognize(self, top: TextFile) -> None:
+        if top.text.startswith("bplist"):
+            raise NotTranslationError("is compiled, not a file that people edit", top.path)
+        if "<plist" in top.text and top.text.startswith("<"):
+            raise top.error(0, 'is an XML property list; mtqe reads only lines of the form "key" = "text";')
 
     def catalogue(self, file: TextFile) -> Catalogue:
         catalogue = Catalogue(flags=frozenset({"apple-format"}))

@@ -11,6 +11,10 @@ from mtqe_plugin.languages import base_language, language_named, language_of_cou
 
 _MOST_FOLDERS_UP = 6
 _SEPARATOR = re.compile("[._-]")
+# These may lie in a language's folder, and are no translations there either.
+_TOOL_FILE = re.compile(
+    r"(?:package(?:-lock)?|composer|project|deno|[jt]sconfig.*|.*\.schema)\.json|(?:pubspec|mkdocs|docker-compose.*)\.ya?ml"
+)
 _LOCALE_FOLDER = re.compile(
     r"(?:.*[_.-])?(?:locales?|i18n|l10n|intl|nls|langs?|languages?|translations?|locali[sz]ations?|messages)",
     re.IGNORECASE,
@@ -33,6 +37,11 @@ class Place(NamedTuple):
     def is_in_locale_folder(self) -> bool:
         return any(map(_LOCALE_FOLDER.fullmatch, self.before.split(os.sep)[-3:-1]))
 
+    @property
+    def is_certain(self) -> bool:
+        """Under "languages", "py" and "ts" are for programming."""
+        return self.is_in_locale_folder and self.spelling != "ts" and bool(language_named(self.spelling))
+
     def pairing(self, spelling: str, source_lang: str | None) -> Pairing:
         """With the path that has `spelling` here. With none, the separator goes too."""
         before = self.before if spelling else self.before[:-1]
@@ -41,6 +50,8 @@ class Place(NamedTuple):
 
 def places(path: Path) -> Iterator[Place]:
     """Whatever may be a language, from the name outwards: `app_de.arb`, `de.common.json`, `de/app.json`."""
+    if _TOOL_FILE.fullmatch(path.name):
+        return
     whole = os.path.abspath(path)
     end = whole.rfind(os.sep)
     spans = [(end + 1 + start, end + 1 + stop) for start, stop in _spans_in_name(path.stem)]

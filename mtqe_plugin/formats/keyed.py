@@ -98,7 +98,7 @@ class KeyedFormat:
         return in_source_language(places(path), source_lang)
 
     def is_translation(self, path: Path) -> bool:
-        return self.is_suffix_its_own or any(place.is_in_locale_folder for place in places(path))
+        return self.is_suffix_its_own or any(place.is_certain for place in places(path))
 
     def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
         target = self.catalogue(file)
@@ -128,10 +128,12 @@ class _Pairs:
         self._plurals = source.plurals | target.plurals
         self._flags = source.flags | target.flags
         self.sourceless = 0
-        self._target_lang, self._faults = target.language, tuple[Finding, ...]()
-        if source.language == target.language and source.language and same_language(source.language, "en"):
+        # Where both have one name at the top, it is a section such as "id", or left over from copying the source.
+        self._languages = (None, None) if source.language == target.language else (source.language, target.language)
+        self._faults: tuple[Finding, ...] = ()
+        if source.language == target.language and same_language(source.language, "en"):
             message = f"This file declares its source's language, '{source.language}'; declare its own instead."
-            self._target_lang, self._faults = None, (Finding("syntax-locale", Severity.ERROR, message),)
+            self._faults = (Finding("syntax-locale", Severity.ERROR, message),)
 
     def translated(self) -> Iterator[Entry]:
         for key, message in self._target.messages.items():
@@ -187,5 +189,5 @@ class _Pairs:
         if original.is_excluded or message.is_excluded or not source:
             state = State.EXCLUDED
         flags = self._flags | original.flags | message.flags if original.flags or message.flags else self._flags
-        segment = Segment(source, target, self._source.language, self._target_lang, flags, state, plural)
+        segment = Segment(source, target, *self._languages, flags, state, plural)
         return Entry(segment, original.mapped, message.mapped, key.partition("\0")[0], faults)

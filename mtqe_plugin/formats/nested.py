@@ -42,13 +42,24 @@ def nested_catalogue(
 ) -> Catalogue:
     """Its keys are joined by dots. A single key at the top that is a language declares the file's."""
     catalogue, flags = Catalogue(), NO_FLAGS
+    if root.is_list and all(item.text_of("id") for item in root.children or ()):
+        root = _by_id(root)
     if root.children and len(root.children) == 1 and root.children[0].text is None:
         (only,) = root.children
-        # Sections called "nav" or "login" are no languages.
-        if not only.is_list and only.key[2:3] in "-_" and (language := language_named(only.key)):
+        # A section called "nav" is not Navajo.
+        is_code = only.key[2:3] in "-_" or only.key in file.path.name.split(".")
+        if not only.is_list and is_code and (language := language_named(only.key)):
             catalogue.language, root, flags = language, only, flags_at(only.start)
     _Flattener(file, catalogue, flags_at).add_children(root, "", "", flags)
     return catalogue
+
+
+def _by_id(root: Node) -> Node:
+    """go-i18n and Hugo list their messages, each with an `id` and a `translation`."""
+    pairs = ((item, item.find("translation")) for item in root.children or ())
+    return Node(
+        "", 0, None, [Node(item.text_of("id"), item.start, own.text, own.children) for item, own in pairs if own]
+    )
 
 
 class _Flattener:

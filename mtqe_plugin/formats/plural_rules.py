@@ -65,9 +65,9 @@ def qt_rule(language: str | None) -> PluralRule | None:
 
 
 def has_too_few_forms(rule: PluralRule, language: str) -> bool:
-    """Fewer than both Qt and CLDR give the language. Catalogues rightly differ in forms past the third."""
+    """Under three, where both Qt and CLDR give more. Catalogues rightly differ between one and two, and past three."""
     count, usual, base = len(rule.numbers_of_form), qt_rule(language), base_language(language)
-    if not usual or count >= min(len(usual.numbers_of_form), 3) or not localedata.exists(base):
+    if not usual or not count < 3 <= len(usual.numbers_of_form) or not localedata.exists(base):
         return False
     category_of = localedata.load(base).get("plural_form")
-    return category_of is not None and count < len(set(map(category_of, range(200))))
+    return category_of is not None and len(set(map(category_of, range(200)))) >= 3

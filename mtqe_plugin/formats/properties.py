@@ -47,7 +47,7 @@ class PropertiesFormat(KeyedFormat):
 
     def is_translation(self, path: Path) -> bool:
         return any(
-            place.is_in_locale_folder or place.before.lower().endswith(("messages_", "bundle_", "strings_"))
+            place.is_certain or place.before.lower().endswith(("messages_", "bundle_", "strings_"))
             for place in places(path)
         )
 

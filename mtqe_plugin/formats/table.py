@@ -63,7 +63,7 @@ class TableFormat:
 
     def _unnamed_columns(self, file: TextFile) -> tuple[str, int, Columns] | None:
         """The separator, the width, and the two columns of text that a table without a header has."""
-        in_locale_folder = any(place.is_in_locale_folder for place in places(file.path))
+        in_locale_folder = any(place.is_certain for place in places(file.path))
         if not (self.target_lang or in_locale_folder):
             return None
         for separator in "\t" if file.path.suffix.lower() != ".csv" else SEPARATORS:
