@@ -32,6 +32,12 @@ def test_sources_by_targets(matrix):
     assert table.replace(" ", "").splitlines()[::2] == ["|F1|cs|zh|", "|en|25.0|50.0|"]
 
 
+def test_a_pair_stands_for_its_languages_and_each_metric_gets_a_table(matrix):
+    tables = matrix("-m", "f1", "waft", pattern="{pair}/{system}.{tgt}").out.split("\n\n")
+    assert [table.split()[:3] for table in tables] == [["F1", "en-cs", "en-zh"], ["WAFT", "en-cs", "en-zh"]]
+    assert "source" not in tables[0]
+
+
 class Chinese:
     signature = "1"
 

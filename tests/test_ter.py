@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sacrebleu.metrics.lib_ter import BeamEditDistance, trace_to_alignment, translation_edit_rate
 
 from mtqe_plugin import MtqeError, score
-from mtqe_plugin.metrics.edit_distance import Beam, spell
-from mtqe_plugin.metrics.shifts import MAX_WORDS, align, count_edits
+from mtqe_plugin.metrics.edit_distance import MAX_WORDS, Beam, spell
+from mtqe_plugin.metrics.shifts import align, count_edits
 
 words = st.lists(st.sampled_from("abcde"), max_size=14)
 

@@ -1,8 +1,8 @@
 """`mtqe matrix`"""
 
 import csv
+import io
 import json
-import sys
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator
@@ -35,6 +35,8 @@ def run(arguments: Namespace) -> int:
     if arguments.plot:
         require_plottable(arguments.plot)
     files, names = find_files(arguments.pattern), names_in(arguments.pattern)
+    if "pair" in names:
+        names = [name for name in names if name not in ("src", "tgt")]
     row_names = arguments.rows or [next((name for name in ("system", "src") if name in names), names[0])]
     if unknown := set(row_names) - set(names):
         raise ConfigError(f"the pattern has no {{{min(unknown)}}} for --rows; it has {', '.join(names)}")
@@ -51,7 +53,9 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         print(json.dumps(records, indent=1))
     else:
-        _print(list(tables.values()), "-".join(row_names), arguments)
+        apart = column_names and arguments.format != "tsv"
+        groups = [[table] for table in tables.values()] if apart else [list(tables.values())]
+        print(*(_text(group, "-".join(row_names), arguments) for group in groups), sep="\n\n")
         for signature in dict.fromkeys(f"{record['metric']}|{record['signature']}" for record in records):
             say(f"signature: {signature}")
     if arguments.plot:
@@ -93,29 +97,21 @@ def _batches(test_set: _TestSet, systems: list[Path]) -> Iterator[Batch]:
         yield Batch(batch[first:last], references, batch[-1] if test_set.sources else (), *test_set[2:])
 
 
-def _print(tables: list[Table], row_title: str, arguments: Namespace) -> None:
+def _text(tables: list[Table], row_title: str, arguments: Namespace) -> str:
     columns = [(table, column) for table in tables for column in table.columns]
     heads = [row_title, *(f"{table.title} {column}".strip() for table, column in columns)]
     if len(tables) == 1 and all(tables[0].columns):
         heads = [tables[0].title, *tables[0].columns]
-    rows = [
-        [
-            row,
-            *(
-                f"{table.scores[row, column]:.{arguments.width}f}" if (row, column) in table.scores else ""
-                for table, column in columns
-            ),
-        ]
-        for row in tables[0].rows
-    ]
+    names = tables[0].rows
     if arguments.format == "tsv":
         # The apostrophe keeps a spreadsheet from running a name as a formula.
-        heads, names = (
-            [f"'{name}" if name[:1] in "=+-@" else name for name in some] for some in (heads, tables[0].rows)
-        )
-        csv.writer(sys.stdout, "excel-tab", lineterminator="\n").writerows(
-            [heads, *([name, *row[1:]] for name, row in zip(names, rows, strict=True))]
-        )
-    else:
-        alignment = ["left", *["right"] * len(columns)]
-        print(tabulate(rows, heads, _STYLES[arguments.format], colalign=alignment, disable_numparse=True))
+        heads, names = ([f"'{name}" if name[:1] in "=+-@" else name for name in some] for some in (heads, names))
+    rows = []
+    for name, row in zip(names, tables[0].rows, strict=True):
+        scores = (table.scores.get((row, column)) for table, column in columns)
+        rows.append([name, *("" if score is None else f"{score:.{arguments.width}f}" for score in scores)])
+    if arguments.format == "tsv":
+        csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n").writerows([heads, *rows])
+        return text.getvalue().removesuffix("\n")
+    alignment = ["left", *["right"] * len(columns)]
+    return str(tabulate(rows, heads, _STYLES[arguments.format], colalign=alignment, disable_numparse=True))

@@ -2,11 +2,12 @@
 
 import os
 import re
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from mtqe_plugin.cli.console import say
-from mtqe_plugin.cli.metric_options import own_options, shared_options
+from mtqe_plugin.cli.metric_options import load_registry, own_options, shared_options
 from mtqe_plugin.cli.score_input import Inputs, describe_test_sets
 from mtqe_plugin.cli.score_output import print_corpus_scores, print_explanations, print_segment_scores
 from mtqe_plugin.errors import ConfigError
@@ -29,9 +30,12 @@ def run(arguments: Namespace) -> int:
     resamples = arguments.confidence or arguments.paired_bs or arguments.paired_ar
     if by_segment and resamples:
         raise ConfigError("intervals and paired tests are for a corpus, not for single segments")
-    registry = Registry()
+    registry = load_registry()
     inputs = Inputs(arguments)
     meters = [_meter(registry, name, arguments, inputs) for name in _names(arguments, registry)]
+    if "numpy" not in sys.modules and not resamples and all(meter.summed for meter in meters):
+        # Counting multiplies no matrices, and starting a thread on each core takes longer than a test set does.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     batches = inputs.batches() if arguments.quiet else _with_warnings(inputs.batches(), meters, arguments.force)
     if explains:
         whole = join(batches)

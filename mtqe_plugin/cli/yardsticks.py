@@ -4,10 +4,9 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from mtqe_plugin.cli.metric_options import own_options, shared_options
+from mtqe_plugin.cli.metric_options import load_registry, own_options, shared_options
 from mtqe_plugin.data import Segment
 from mtqe_plugin.metrics.streams import read_in_step
-from mtqe_plugin.registry import Registry
 from mtqe_plugin.toolkits.yardsticks import Yardstick, find_yardstick
 
 
@@ -17,7 +16,7 @@ def chosen_yardsticks(
     """`found` are the input's two languages, for where the command line names none."""
     source_lang, target_lang, *_ = *found, None, None
     languages = arguments.source_lang or source_lang, arguments.target_lang or target_lang
-    registry, shared = Registry(), shared_options(arguments)
+    registry, shared = load_registry(), shared_options(arguments)
     return [
         find_yardstick(name, registry, languages, own_options(name.lower(), arguments), use_cache=use_cache, **shared)
         for name in dict.fromkeys(arguments.metrics or default)

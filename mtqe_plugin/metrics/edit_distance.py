@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from rapidfuzz.distance.Levenshtein import distance
 
+from mtqe_plugin.errors import InputError
+
 __all__ = ["Beam", "Table", "distance", "spell"]
 
+MAX_WORDS = 20_000
 _BEAM_WIDTH = 25
 
 
 def spell(hypothesis: Sequence[str], reference: Sequence[str]) -> tuple[str, str]:
     """Words that the reference lacks share a character, since they are compared with nothing else."""
+    if (longest := max(len(hypothesis), len(reference))) > MAX_WORDS:
+        raise InputError(f"a segment has {longest} words, and the edit distance's limit is {MAX_WORDS}; split it")
     letters = {word: chr(number) for number, word in enumerate(dict.fromkeys(reference), 1)}
     return "".join([letters.get(word, "\0") for word in hypothesis]), "".join([letters[word] for word in reference])
 

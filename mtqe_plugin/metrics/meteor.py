@@ -20,7 +20,7 @@ from mtqe_plugin.metrics.synonyms import load_synonyms
 from mtqe_plugin.metrics.tokenizers import base_language
 from mtqe_plugin.metrics.words import WordMetric
 
-_MAX_WORDS = 5_000
+_MAX_LINKS = 1_000_000
 _remembered = lru_cache(maxsize=2**17)
 _Keys = Callable[[str], Collection[Hashable]]  # two words match if they have one in common
 
@@ -71,8 +71,6 @@ class Meteor(WordMetric):
         return max((self._compare(words, reference) for reference in references), key=self.from_totals)
 
     def _compare(self, words: list[str], reference: list[str]) -> tuple[int, ...]:
-        if (longest := max(len(words), len(reference))) > _MAX_WORDS:
-            raise InputError(f"a segment has {longest} words, and METEOR's limit is {_MAX_WORDS}; split it")
         partners: dict[int, int] = {}
         for keys in self._stages:
             _link(_possible_links(words, reference, keys, partners), partners)
@@ -98,8 +96,12 @@ def _possible_links(
         if place not in taken:
             for key in keys(word):
                 places[key].append(place)
-    free = ((index, word) for index, word in enumerate(words) if index not in partners)
-    return {(index, place) for index, word in free for key in keys(word) for place in places.get(key, ())}
+    free = [
+        (index, key) for index, word in enumerate(words) if index not in partners for key in keys(word) if key in places
+    ]
+    if sum(len(places[key]) for _, key in free) > _MAX_LINKS:
+        raise InputError(f"a segment has more pairs of matching words than METEOR's limit of {_MAX_LINKS}; split it")
+    return {(index, place) for index, key in free for place in places[key]}
 
 
 def _link(links: set[tuple[int, int]], partners: dict[int, int]) -> None:

@@ -1,13 +1,12 @@
 """TER's greedy search for blocks to move, with the limits and the ranking that sacrebleu takes from tercom."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mtqe_plugin.errors import InputError
 from mtqe_plugin.metrics.edit_distance import Beam, Table, distance, spell
 
-MAX_WORDS = 20_000
 _MAX_BLOCK, _MAX_DISTANCE, _MAX_CANDIDATES = 10, 50, 1000
 
 _Shift = tuple[int, int, int]  # minus the block's length, its start and its target: the least ranks first
@@ -46,8 +45,6 @@ def align(hypothesis: Sequence[str], reference: Sequence[str]) -> Alignment:
 
 
 def _search(hypothesis_words: Sequence[str], reference_words: Sequence[str]) -> tuple[Beam, Table, list[_Shift]]:
-    if (longest := max(len(hypothesis_words), len(reference_words))) > MAX_WORDS:
-        raise InputError(f"a segment has {longest} words, and TER's limit is {MAX_WORDS}; split it")
     hypothesis, reference = spell(hypothesis_words, reference_words)
     beam = Beam(reference, len(hypothesis))
     table = beam.fill(hypothesis)
@@ -71,7 +68,10 @@ def _candidates(beam: Beam, table: Table, reference: str, budget: int) -> list[_
     places = beam.places
     found: list[_Shift] = []
     for start, word in enumerate(table.hypothesis):
-        for place in places[word]:
+        nearby = places[word]
+        if len(nearby) > _MAX_DISTANCE:
+            nearby = nearby[bisect_left(nearby, start - _MAX_DISTANCE) : bisect_left(nearby, start + _MAX_DISTANCE + 1)]
+        for place in nearby:
             ahead = consumed[place + 1] - 1 - start
             if not ahead or not -_MAX_DISTANCE <= place - start <= _MAX_DISTANCE:
                 continue

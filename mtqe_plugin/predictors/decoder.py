@@ -19,7 +19,7 @@ class DecoderPredictor:
     """The score is the geometric mean of the tokens' probabilities; a word's risk is that of its least likely token."""
 
     signature = "version:1"
-    threshold = 50.0
+    threshold = 45.0  # flags 2% of the translations that people rated 70 or more in the development sets of MLQE-PE
 
     def __init__(self, setup: PredictorSetup) -> None:
         pass

@@ -34,11 +34,12 @@ def find_files(pattern: str) -> dict[Path, dict[str, str]]:
     found = {}
     for name in sorted(glob.glob("*".join(map(glob.escape, parts[::2])))):
         if (match := re.fullmatch(expression, name)) and Path(name).is_file():
-            values = found[Path(name)] = {key[1:]: value for key, value in match.groupdict().items()}
+            values = {key[1:]: value for key, value in match.groupdict().items()}
             if "pair" in values:
-                values.update(zip(("src", "tgt"), values["pair"].split("-"), strict=True))
-            elif {"src", "tgt"} <= values.keys():
-                values["pair"] = f"{values['src']}-{values['tgt']}"
+                values = dict(zip(("src", "tgt"), values["pair"].split("-"), strict=True)) | values
+            pair = f"{values['src']}-{values['tgt']}" if {"src", "tgt"} <= values.keys() else None
+            if not pair or values.setdefault("pair", pair) == pair:
+                found[Path(name)] = values
     if not found:
         raise InputError(f"no file matches '{pattern}'")
     return found

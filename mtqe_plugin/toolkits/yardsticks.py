@@ -1,5 +1,6 @@
 """Scores segments by name: with a metric, a predictor or a model folder."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,6 +15,8 @@ from mtqe_plugin.files import Files
 from mtqe_plugin.metrics.corpus import Meter
 from mtqe_plugin.registry import Registry
 from mtqe_plugin.suggestions import suggest
+
+logger = logging.getLogger(__name__)
 
 
 class Yardstick(Protocol):
@@ -60,7 +63,12 @@ class Estimator:
         return estimates
 
     def score(self, segments: Sequence[Segment]) -> float:
-        return fmean(score for score in self.score_each(segments) if score is not None)
+        scores = [score for score in self.score_each(segments) if score is not None]
+        if left_out := len(segments) - len(scores):
+            logger.info(
+                f"'{self.name}' abstains from {left_out} of {len(segments)} segments, which its mean leaves out"
+            )
+        return fmean(scores)
 
     def score_each(self, segments: Sequence[Segment]) -> list[float | None]:
         return [found.score for found in self.estimate(segments)]
