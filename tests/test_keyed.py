@@ -248,7 +248,7 @@ def test_fluent_attributes_and_selects(write):
 
 @given(st.lists(st.sampled_from([*"a {}$-1.#*[", "\n", "\n ", "\nb = ", "{ $n }", "\n# c\n"]), max_size=8))
 def test_fluent_has_a_fault_exactly_where_its_own_parser_finds_junk(pieces):
-    text = "a = " + "".join(pieces)
+    text = "a = " + "".join(pieces) + "\n"
     messages = FluentFormat().catalogue(TextFile(Path("x"), text)).messages.values()
     has_fault = any(fault.code == "syntax-fluent" for message in messages for fault in message.faults)
     assert has_fault == any(isinstance(entry, ast.Junk) for entry in FluentParser().parse(text).body)

@@ -79,6 +79,7 @@ def _parts(chunk: str) -> list[_Part]:
 @lru_cache(maxsize=2**14)
 def _parsed_parts(chunk: str) -> list[_Part]:
     parts = []
+    chunk += "\n"  # The parser takes a bare "#" at the very end for junk.
     for entry in FluentParser().parse(chunk).body:
         if isinstance(entry, ast.Junk):
             parts.append(_broken(entry, chunk))

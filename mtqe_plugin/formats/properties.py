@@ -16,7 +16,7 @@ from mtqe_plugin.formats.protocols import Pairing
 _WRAP = r"\\(?:\r\n?|\n)[ \t\f]*"
 _BLANKS = rf"[ \t\f]*(?:{_WRAP})*"
 _LINE = re.compile(
-    rf"""[#!][^\r\n]*
+    rf"""[#!][^\r\n]* | {_WRAP}
       | (?=[^ \t\f\r\n])
         (?P<key>[^\\=: \t\f\r\n]*(?:(?:{_WRAP}|\\.)[^\\=: \t\f\r\n]*)*) {_BLANKS} [=:]? {_BLANKS}
         (?P<value>[^\\\r\n]*(?:\\(?:\r\n|[\s\S]|\Z)[^\\\r\n]*)*)""",

@@ -51,7 +51,7 @@ class TmxFormat:
         source = MappedText(unit.start) if first is None else _text(file, variants[first])
         source_lang = source_lang if first is None else languages[first]
         targets = [(languages[n], _text(file, variant)) for n, variant in enumerate(variants) if n != first]
-        flags, source_text = unit.all_ignored, source.text
+        flags, source_text = unit.all_ignored | {"translation-memory"}, source.text
         for language, target in targets or [(None, MappedText(unit.start))]:
             state = State.EXCLUDED if first is None else State.TRANSLATED if target.text else State.UNTRANSLATED
             segment = Segment(source_text, target.text, source_lang, language, flags, state)
