@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import yaml
 
-from mtqe_plugin import languages
+from mtqe_plugin import languages, yaml_tree
 from mtqe_plugin.data import Severity
 from mtqe_plugin.documents import TextFile
-from mtqe_plugin.errors import ConfigError
+from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.files import Files
 from mtqe_plugin.suggestions import suggest
 
@@ -154,8 +154,6 @@ def load_config(file: TextFile, codes: Collection[str], predictors: Collection[s
 
 
 class _ConfigReader:
-    """Reads YAML nodes, not values: they know their lines, and leave `no` (Norwegian) a string."""
-
     def __init__(self, path: Path, codes: Collection[str], predictors: Collection[str]) -> None:
         self._path, self._predictors = path, predictors
         self._codes = {*codes, *(kind for code in codes for kind in prefixes(code))}
@@ -176,13 +174,9 @@ class _ConfigReader:
 
     def read(self, file: TextFile) -> Config:
         try:
-            root = yaml.compose(file.text, yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            place = file.position(error.problem_mark.index if error.problem_mark else 0)
-            advice = "; put a pattern that starts with * in quotes" if "alias" in str(error.context) else ""
-            raise ConfigError(f"is not valid YAML: {error.problem}{advice}", self._path, *place) from error
-        except (yaml.YAMLError, RecursionError) as error:
-            raise ConfigError(f"is not valid YAML: {str(error).splitlines()[0]}", self._path) from error
+            root = yaml_tree.compose(file)
+        except InputError as error:
+            raise ConfigError(error.message, error.path, error.line, error.column) from error
         # First, because a later version may have keys that are unknown here.
         for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
             if key.value == "version" and self._scalar(value).removesuffix(".0") != FORMAT_VERSION:

@@ -33,7 +33,7 @@ def test_the_commands_on_the_example_files(monkeypatch, mtqe):
     monkeypatch.chdir(ROOT)
     lines = "".join(blocks("README.md", "sh") + blocks("docs/commands.md", "sh")).splitlines()
     for line in (line for line in lines if line.startswith("mtqe ") and "examples/" in line):
-        outcome = mtqe(*shlex.split(line, comments=True)[1:])
+        outcome = mtqe(*shlex.split(line.partition(" > ")[0], comments=True)[1:])
         assert (outcome.status, bool(outcome.out)) == (0, True), line
 
 
