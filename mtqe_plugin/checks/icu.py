@@ -11,10 +11,12 @@ _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+(?:\.\d+)?")
 
 
 def broken_choices(segment: Segment, source: list[Choice], target: list[Choice]) -> Iterator[Finding]:
-    if not source or not _is_balanced(segment.source) or not all(map(_is_valid, source)):
+    if not source or source[0].is_fluent or not _is_balanced(segment.source) or not all(map(_is_valid, source)):
         return
     if not _is_balanced(segment.target):
         yield Finding("placeholder-malformed", Severity.ERROR, "The braces do not pair up; close each one that opens.")
+        return
+    if any(choice.is_fluent for choice in target):
         return
     selectors = {choice.argument: choice.branches.keys() for choice in source if choice.kind == "select"}
     for choice in target:

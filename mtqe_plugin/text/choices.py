@@ -1,4 +1,4 @@
-"""Strings that hold several wordings: ICU's plural and select, and Symfony's `one|many`."""
+"""Strings that hold several wordings: ICU's plural and select, Fluent's variants, and Symfony's `one|many`."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,10 @@ from mtqe_plugin.data import Span
 
 _ICU_TOKEN = re.compile(r"\{\s*(?P<argument>\w+)\s*,\s*(?P<kind>\w+)\s*,(?:\s*offset:\s*\d+)?|[{}]")
 _SIMPLE_KINDS = ("number", "date", "time", "duration", "spellout", "ordinal", "choice")
+_FLUENT_TOKEN = re.compile(
+    r"\{\s*(?:[A-Z]+\(\s*)?\$?(?P<argument>[\w.-]+)[^{}]{0,200}?->|\n[ \t]*\*?\[\s*(?P<selector>[\w.-]+)\s*\]|[{}]"
+)
+_PLURAL_SELECTORS = {"zero", "one", "two", "few", "many"}
 _PIPE = re.compile(r"(?<=[^\s|])\|(?=[^\s|])")
 _SAMPLE_LENGTH = 200
 
@@ -21,6 +25,7 @@ class Choice:
     kind: str
     span: Span
     branches: dict[str, Span] = field(default_factory=dict)
+    is_fluent: bool = False
 
     def branch(self, selector: str) -> Span:
         return self.branches.get(selector) or self.branches.get("other") or list(self.branches.values())[-1]
@@ -51,8 +56,40 @@ def icu_choices(text: str) -> list[Choice]:
     return sorted(choices, key=lambda choice: choice.span)
 
 
-def blank_icu_syntax(text: str, choices: list[Choice]) -> str:
-    """The text at the same offsets, with spaces for all of each choice but its branches."""
+def fluent_choices(text: str) -> list[Choice]:
+    """Fluent's `{ $argument -> [selector] variant ... }`, with a selector `1` read as ICU's `=1`."""
+    choices = []
+    open_braces: list[Choice | None] = []
+    for token in _FLUENT_TOKEN.finditer(text):
+        if token[0][0] == "{":
+            is_ordinal = "ordinal" in token[0]
+            kind = "selectordinal" if is_ordinal else "select"
+            open_braces.append(
+                Choice(token["argument"], kind, Span(*token.span()), is_fluent=True) if token["argument"] else None
+            )
+            continue
+        choice = open_braces[-1] if open_braces else None
+        if choice and choice.branches:
+            last = next(reversed(choice.branches))
+            choice.branches[last] = Span(choice.branches[last].start, token.start())
+        if choice and (selector := token["selector"]):
+            choice.branches[f"={selector}" if selector.isdigit() else selector] = Span(token.end(), token.end())
+        elif token[0] == "}" and open_braces and open_braces.pop() and choice and choice.branches:
+            if choice.kind == "select" and any(key in _PLURAL_SELECTORS or key[0] == "=" for key in choice.branches):
+                choice.kind = "plural"
+            choice.span = Span(choice.span.start, token.end())
+            choices.append(choice)
+    return sorted(choices, key=lambda choice: choice.span)
+
+
+def all_choices(text: str) -> list[Choice]:
+    if text.count("{") < 2 and "->" not in text:
+        return []
+    return ("->" in text and fluent_choices(text)) or icu_choices(text)
+
+
+def blank_icu_syntax(text: str, choices: list[Choice], blank: str = " ") -> str:
+    """The text at the same offsets, with blanks for all of each choice but its branches."""
     characters = list(text)
     for choice in choices:
         edges = [
@@ -61,7 +98,7 @@ def blank_icu_syntax(text: str, choices: list[Choice]) -> str:
             choice.span.end,
         ]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
-            characters[start:end] = " " * (end - start)
+            characters[start:end] = blank * (end - start)
     return "".join(characters)
 
 
