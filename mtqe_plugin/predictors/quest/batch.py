@@ -17,6 +17,7 @@ from mtqe_plugin.predictors.quest.sentences import Integers, Sentences, ratio, t
 from mtqe_plugin.predictors.quest.tagging import LexiconTagger
 from mtqe_plugin.predictors.regression import Floats
 
+_FUNCTION_WORDS = 60
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 Resources = Mapping[str, Any]  # by these names; only those that the chosen features need
@@ -137,6 +138,12 @@ class Batch:
     def word_counts(self) -> Floats:
         """For each source token, its count in the corpus."""
         return self._frequencies.counts[0][self._ngrams[0]].astype(float)
+
+    @cached_property
+    def content_streaks(self) -> Integers:
+        """For each source token, how many words in a row end there that are not among the corpus's commonest."""
+        sentences, common = self.source.sentences, np.sort(self._frequencies.counts[0])[-_FUNCTION_WORDS:][0]
+        return sentences.streaks((self.word_counts <= common) & (sentences.each(str.isalnum) > 0))
 
     @cached_property
     def best_links(self) -> tuple[Floats, Floats]:

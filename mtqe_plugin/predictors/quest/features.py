@@ -97,7 +97,7 @@ def _language_models() -> Iterator[Feature]:
         yield of_side(first + 2, summary, lambda side: _perplexity(side.log_prob, side.length), model)
 
 
-def _of_corpus(number: int, summary: str, value: Callable[[Batch], Floats], *needs: str) -> Feature:
+def _of_corpus(number: int | str, summary: str, value: Callable[[Batch], Floats], *needs: str) -> Feature:
     return Feature(str(number), COMPLEXITY, summary, value, needs)
 
 
@@ -159,6 +159,32 @@ def _links(index: int, name: str) -> Feature:
     return Feature(f"{name}-links", ADEQUACY, summary, value, ("lexicon",))
 
 
+def _source_shape() -> Iterator[Feature]:
+    def share(test: Callable[[str], bool]) -> _Measure:
+        return lambda side: side.mean(side.sentences.count(test))
+
+    def longest_clause(side: Side) -> Floats:
+        return side.sentences.most(side.sentences.streaks(side.sentences.each(_PUNCTUATION.__contains__) == 0))
+
+    yield _of_source("short-words", "share of tokens of up to 2 characters in {}", share(lambda word: len(word) <= 2))
+    yield _of_source("middling-words", "share of tokens of 3 to 5 characters in {}", share(lambda w: 3 <= len(w) <= 5))
+    yield _of_source("long-words", "share of tokens of 8 characters or more in {}", share(lambda word: len(word) >= 8))
+    yield _of_source("capitals", "share of capitalised tokens in {}", share(lambda word: word[0].isupper()))
+    yield _of_source("apostrophes", "apostrophes in {}", lambda side: side.marks("'"))
+    yield _of_source("longest-clause", "most tokens between punctuation marks in {}", longest_clause)
+
+    def longest(batch: Batch) -> Floats:
+        return batch.source.sentences.most(batch.content_streaks)
+
+    def stacked(batch: Batch) -> Floats:
+        return batch.source.sentences.total(batch.content_streaks > 1)
+
+    summary = "uncommon words in S that follow another"
+    yield _of_corpus("longest-stack", "most uncommon words in a row in S", longest, "frequencies")
+    yield _of_corpus("stacked", summary, stacked, "frequencies")
+    yield _of_corpus("stacked-share", f"share of {summary}", lambda b: b.source.mean(stacked(b)), "frequencies")
+
+
 def _own() -> Iterator[Feature]:
     """QuEst's features lean on corpora of millions of sentences. These make up for a small one."""
     for index, (of_side, name) in enumerate(((_of_source, "source"), (_of_target, "target"))):
@@ -168,6 +194,7 @@ def _own() -> Iterator[Feature]:
         )
         yield of_side(f"{name}-hyphens", "hyphens per token in {}", lambda side: side.mean(side.marks("-")))
         yield _links(index, name)
+    yield from _source_shape()
     yield _of_target("target-word-length", "characters per token in {}", lambda side: side.mean(side.characters))
     yield _ratio("character-ratio", "characters", attrgetter("characters"))
     yield Feature("copied", ADEQUACY, "distinct lower-case words of S that stand in T", attrgetter("copied_words"))

@@ -61,8 +61,22 @@ class Sentences:
         """For each sentence, the sum of a value for each token."""
         return np.bincount(self.rows, values.astype(float), len(self.lengths)).astype(float)
 
+    def each(self, value_of: Callable[[str], float]) -> Floats:
+        return np.array([value_of(word) for word in self.words], float)[self.ids]
+
     def count(self, value_of: Callable[[str], float]) -> Floats:
-        return self.total(np.array([value_of(word) for word in self.words], float)[self.ids])
+        return self.total(self.each(value_of))
+
+    def streaks(self, chosen: NDArray[np.bool_]) -> Integers:
+        """For each token, how many chosen ones in a row end there."""
+        places = np.arange(len(chosen))
+        last_break = np.maximum.accumulate(np.where(chosen, self.starts[self.rows] - 1, places))
+        return np.asarray(places - last_break)
+
+    def most(self, values: Integers) -> Floats:
+        greatest = np.zeros(len(self.lengths))
+        np.maximum.at(greatest, self.rows, values.astype(float))
+        return greatest
 
 
 class Vocabulary:
