@@ -11,10 +11,10 @@ COPY, RENAMED = ("Save the file", "Save the file"), ("Hi {name}", "😀 你好 {
 
 
 def test_a_finding_is_printed_as_a_compiler_would(mtqe, write):
-    outcome = mtqe("check", write("cs.po", po(RENAMED, ("Later", ""))), *RULES)
+    outcome = mtqe("check", write("zh.po", po(RENAMED, ("Later", ""), language="zh")), *RULES)
     assert (outcome.status, outcome.err) == (1, "")
     assert outcome.out.splitlines() == [
-        "cs.po:5:14: error: The placeholder {jméno} is {name} in the source; write it as the source does."
+        "zh.po:5:14: error: The placeholder {jméno} is {name} in the source; write it as the source does."
         " [placeholder-changed]",
         "  source | Hi {name}",
         "         |    ^^^^^^",
@@ -26,8 +26,8 @@ def test_a_finding_is_printed_as_a_compiler_would(mtqe, write):
 
 
 def test_json_gives_ranges_in_code_points(mtqe, write):
-    report = mtqe("check", write("cs.po", po(RENAMED)), *RULES, "--format", "json").json
-    expected = {"path": "cs.po", "line": 5, "column": 14, "end_line": 5, "end_column": 21, "severity": "error"}
+    report = mtqe("check", write("zh.po", po(RENAMED, language="zh")), *RULES, "--format", "json").json
+    expected = {"path": "zh.po", "line": 5, "column": 14, "end_line": 5, "end_column": 21, "severity": "error"}
     assert report["findings"][0].items() >= expected.items()
     assert report["summary"].items() >= {"files": 1, "checked": 1, "errors": 1, "problems": []}.items()
 
@@ -94,6 +94,7 @@ def test_text_cannot_drive_the_terminal_or_a_spreadsheet(mtqe, write):
 
 
 def test_a_long_segment_shows_its_marked_line(mtqe, write):
+    write(".mtqe.yaml", "severity: {repetition: off}")
     outcome = mtqe("check", write("cs.po", po(("{a}", "slovo " * 900 + "{b} " + "slovo " * 900))), *RULES)
     lines = outcome.out.splitlines()
     assert len(lines) < 12

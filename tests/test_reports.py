@@ -80,7 +80,7 @@ def test_the_page_in_a_browser(write, mtqe, browser):
     assert page.locator(".risky").evaluate("word => getComputedStyle(word).backgroundColor") != "rgba(0, 0, 0, 0)"
     assert page.locator("#bars button > span:first-child").all_text_contents() == [*"000100000", "303"]
 
-    page.get_by_label("Finding").select_option("low-confidence")
+    page.locator("select[name=code]").select_option("low-confidence")
     assert page.locator(".score").all_text_contents() == ["30"]
     page.get_by_label("Finding").select_option("")
     page.locator("#bars button").last.click()

@@ -261,7 +261,8 @@ def test_without_model_or_network_there_is_one_message_and_the_rules(start, writ
 
 
 def test_a_crashing_rule_or_predictor_is_named_once_and_costs_only_its_segments(start, write):
-    crashes = [(f"An accident {number}", f"To je {word} {number}") for number in (1, 2) for word in ("havárie", "pád")]
+    words = {"accident": "havárie", "impact": "pád"}
+    crashes = [(f"An {word} {number}", f"To je {words[word]} {number}") for number in (1, 2) for word in words]
     client = start()
     uri = client.open(write("cs.po", po(*crashes, BROKEN, BAD)))
     client.expect(uri, CHANGED, LOW)

@@ -14,33 +14,7 @@ from mtqe_plugin.text.masking import masked
 
 _SCRIPTS = {"Jpan": "Hani Hira Kana", "Kore": "Hang", "Hans": "Hani", "Hant": "Hani", "Aran": "Arab"}
 # Written in several scripts, which a tag such as "sr@latin" does not tell.
-_MANY_SCRIPTS = frozenset(
-    [
-        "sr",
-        "bs",
-        "be",
-        "uz",
-        "az",
-        "kk",
-        "tt",
-        "tk",
-        "ky",
-        "crh",
-        "ku",
-        "ug",
-        "mn",
-        "pa",
-        "sd",
-        "ks",
-        "ms",
-        "shi",
-        "zgh",
-        "tzm",
-        "kok",
-        "mni",
-        "sat",
-    ]
-)
+_MANY_SCRIPTS = frozenset("sr bs be uz az kk tt tk ky crh ku ug mn pa sd ks ms shi zgh tzm kok mni sat".split())
 _CHARSETS = {"Hans": ("gb2312", "big5"), "Hant": ("big5", "gb2312")}
 _QUOTED = re.compile(r"""["“„«「『(（][^"“”„«»「」『』()（）]{1,200}["”“»」』)）]""")
 _WORD = regex.compile(r"[\p{L}\p{M}]+")

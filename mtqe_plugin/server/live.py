@@ -55,6 +55,8 @@ class LiveFile:
     def edit(self, where: Range | None, text: str) -> None:
         edit = self.buffer.replace(where, text)
         growth = edit.new_end - edit.old_end
+        if any(row.verdict.flagged for row in self.rows_in(Span(edit.start, edit.old_end))):
+            self.review.remember_doubts(self.rows)
         self.rows = [row for row in self.rows if row.end < edit.start or row.start > edit.old_end]
         for row in self.rows:
             if row.start > edit.old_end:

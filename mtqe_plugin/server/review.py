@@ -24,8 +24,14 @@ class Review:
                     self._as_opened.setdefault(identity, row.job.segment.target)
             self._knows_opening = is_complete and bool(rows)
 
+    def remember_doubts(self, rows: Sequence[Row]) -> None:
+        for identity, row in _identified(rows):
+            if row.verdict.findings and row.verdict.flagged and self._as_opened.get(identity) == row.job.segment.target:
+                self._ever_doubtful.add(identity)
+
     def counts(self, rows: Sequence[Row]) -> dict[str, int]:
         """`resolved` segments were doubtful as they were opened, and have been mended or accepted."""
+        self.remember_doubts(rows)
         counts = dict.fromkeys(("segments", "scored", "doubtful", "resolved", "edited"), 0)
         for identity, row in _identified(rows):
             if not row.job.is_checked:
@@ -36,8 +42,6 @@ class Review:
             counts["edited"] += is_edited
             if row.verdict.findings and row.verdict.flagged:
                 counts["doubtful"] += 1
-                if not is_edited:
-                    self._ever_doubtful.add(identity)
             else:
                 counts["resolved"] += identity in self._ever_doubtful and (is_edited or bool(row.verdict.accepted))
         return counts

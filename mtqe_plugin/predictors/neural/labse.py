@@ -32,5 +32,5 @@ LANGUAGES = frozenset(
     pl pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug uk ur uz vi wo xh yi yo zh zu
     fil nb nn
     ps
-    """.split()  # noqa: SIM905
+    """.split()
 )

@@ -228,8 +228,8 @@ FEATURES = {
 }
 
 SETS = {
-    "baseline": "1001 1002 1006 1009 1012 1015 1022 1036 1046 1049 1050 1053 1054 1057 1058 1074 1075".split(),  # noqa: SIM905
-    "hungarian": (  # noqa: SIM905
+    "baseline": "1001 1002 1006 1009 1012 1015 1022 1036 1046 1049 1050 1053 1054 1057 1058 1074 1075".split(),
+    "hungarian": (
         "1001 1002 1006 1010 1013 1024 1022 1036 1047 1055 1057 1060 1066 1068 1069 1075 1080 1082 1091 1093"
     ).split(),
     "all": [name for name, feature in FEATURES.items() if name.isdigit() or feature.group == CONFIDENCE],

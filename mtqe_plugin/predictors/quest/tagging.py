@@ -12,9 +12,7 @@ from mtqe_plugin.predictors.quest.sentences import pack, unpack
 from mtqe_plugin.suggestions import suggest
 
 ENTRY_POINT_GROUP = "mtqe.taggers"
-UNIVERSAL_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
-)
+UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
 
 _LONGEST_ENDING = 4
 
