@@ -82,7 +82,7 @@ def test_the_page_in_a_browser(write, mtqe, browser):
 
     page.locator("select[name=code]").select_option("low-confidence")
     assert page.locator(".score").all_text_contents() == ["30"]
-    page.get_by_label("Finding").select_option("")
+    page.locator("select[name=code]").select_option("")
     page.locator("#bars button").last.click()
     assert targets().count() == 200
     page.get_by_role("button", name="Show more").click()
