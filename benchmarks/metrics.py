@@ -4,7 +4,6 @@ pip install bleuscore fastchrf
 python benchmarks/metrics.py ../shared/data/wmt22-general
 """
 
-import os
 import statistics
 import sys
 import tempfile
@@ -128,9 +127,6 @@ def main() -> None:
     parser.add_argument("--whole-million", action="store_true", help="run sacrebleu on all of it; needs 40 GB")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        # Both programs start from compiled modules, however they were installed.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = folder
         commands(arguments.data, Path(folder), arguments.whole_million)
     in_process(arguments.data)
 

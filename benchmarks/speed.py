@@ -36,8 +36,10 @@ class Run(NamedTuple):
 
 
 def run(*command: str | Path) -> Run:
+    # Every program may keep its compiled modules, as it does for users.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status):

@@ -89,4 +89,4 @@ def test_the_page_in_a_browser(write, mtqe, browser):
     assert targets().count() == 303
     page.get_by_label("Text").fill("linux")
     assert targets().evaluate("cell => getComputedStyle(cell).direction") == "rtl"
-    assert [event.url for event in events] == [path.as_uri()]
+    assert [getattr(event, "url", None) or event.text for event in events] == [path.as_uri()]

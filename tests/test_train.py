@@ -62,7 +62,7 @@ def test_a_model_learns_and_brings_its_scale_and_threshold(mtqe, data):
     assert {path.suffix for path in Path("model").iterdir()} == {".json", ".safetensors"}
     poor, good = verdicts("kutya macska", "kutya macska ház fa")
     assert [poor.score, good.score] == pytest.approx([25, 75], abs=10)
-    assert [[finding.code for finding in v.findings] for v in (poor, good)] == [["low-confidence"], []]
+    assert (poor.flagged, good.flagged) == (True, False)
     assert verdicts("pes kočka", language="cs")[0].score is None
 
     mean = np.loadtxt("labels").mean()

@@ -14,6 +14,7 @@ _BETWEEN_WORDS = re.compile(r"[,.;，。、]?\s?")
 _QUOTED = re.compile(
     r"""["“„«»‘‚「『《][^"“”„«»「」『』《》]{1,300}["”“»«’‘」』》]|(?<!\w)['`][^']{1,300}'|[(（\[][^()（）]{1,300}[)）\]]"""
 )
+_ENGLISH_WORD = re.compile(rf"\b(?:{'|'.join(sorted(ENGLISH_GRAMMAR))})\b", re.ASCII)
 _FEWEST_ENGLISH_WORDS = 4
 _FEWEST_WORDS = 7
 _FEWEST_CHARACTERS = 10
@@ -38,6 +39,8 @@ class UntranslatedCheck:
 
 def _copied(segment: Segment, source: str, target: str) -> Span | None:
     """The first stretch of the source's prose that stands in the target, outside quotation marks."""
+    if source.isascii() and segment.source_lang == "en" and not _ENGLISH_WORD.search(target.lower()):
+        return None
     theirs = _WORD.findall(source.lower())
     if len(set(theirs).intersection(_WORD.findall(target.lower()))) < _SHINGLE:
         return None

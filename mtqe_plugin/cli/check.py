@@ -5,8 +5,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from mtqe_plugin.cli.console import progress_bar, say
-from mtqe_plugin.cli.running import create_engine, say_gaps
+from mtqe_plugin.cli.console import say
+from mtqe_plugin.cli.running import create_engine, engine_output, say_gaps
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.git import GitFiles
 from mtqe_plugin.hooks import Reporter
@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> int:
     staged = GitFiles(inside=_folder_of(paths)) if arguments.staged else None
     skip_other_files = arguments.skip_other_files or bool(staged and not paths)
     paths = paths or (staged.staged_changes() if staged else [Path()])
-    with progress_bar() as progress:
+    with engine_output() as progress:
         report = engine.check(
             paths, arguments.source, progress, files=staged, changed_since=before, skip_other_files=skip_other_files
         )

@@ -1,5 +1,6 @@
 """Runs a subcommand, and turns each way that it can end into a line and an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -9,9 +10,12 @@ from importlib import import_module
 from mtqe_plugin.cli.parser import parse
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+# Segments are many and long-lived. At Python's default, a fifth of a check's time goes on searching them for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parsed = parse(arguments)
 
     from mtqe_plugin.cli.console import messages_on_stderr, say_error

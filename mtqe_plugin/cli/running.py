@@ -1,10 +1,14 @@
 """What the subcommands that read translations share."""
 
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from mtqe_plugin.cli.console import progress_bar, say, say_error
 from mtqe_plugin.engine import Engine, Options
+from mtqe_plugin.engine.scoring import Progress
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.report import Report
 
@@ -22,6 +26,13 @@ def create_engine(arguments: Namespace) -> Engine:
     )
 
 
+@contextmanager
+def engine_output() -> Iterator[Progress | None]:
+    """Progress, and whatever a plugin prints, stay out of the results."""
+    with progress_bar() as progress, redirect_stdout(sys.stderr):
+        yield progress
+
+
 def say_gaps(report: Report) -> None:
     for note in report.notes:
         say(note)
@@ -34,7 +45,7 @@ def score_one_file(arguments: Namespace) -> Report | None:
     path: Path = arguments.path or arguments.target
     if path.is_dir():
         raise InputError("is a folder; name one file", path)
-    with progress_bar() as progress:
+    with engine_output() as progress:
         report = create_engine(arguments).check([path], arguments.source, progress)
     say_gaps(report)
     unscored = any(verdict.segment.is_checked and not verdict.estimate for verdict in report.verdicts)

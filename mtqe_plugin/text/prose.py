@@ -59,4 +59,4 @@ def _replacement(match: regex.Match[str]) -> str:
 
 def is_blank(text: str) -> bool:
     """Nothing shows but space. A tag that stands alone, like an image, does show."""
-    return not _INVISIBLE.sub("", text)
+    return not text[:1].isalnum() and not _INVISIBLE.sub("", text)
