@@ -24,6 +24,7 @@ from mtqe_plugin.text.placeholders import (
 Key = tuple[str, str]  # the syntax's family, and the argument's name or position
 
 _DATE_FORMAT = re.compile(DATE_FORMAT)
+_ABOUT_BRACES = re.compile(r"\{ (?:and|or) \}")
 _CHOICE_HEAD = re.compile(r".*?(?=,|->)", re.DOTALL)
 
 
@@ -48,6 +49,8 @@ class Arguments:
 def dialect_of(source: str, flags: frozenset[str]) -> Dialect:
     if "%" in source and "%s" not in source and _DATE_FORMAT.search(source):
         return _dialect(frozenset({"no-c-format"}))
+    if _ABOUT_BRACES.search(source) and not flags:
+        return _dialect(frozenset({"no-python-brace-format"}))
     for flag in flags & LIKELY_DIALECTS.keys():
         # "50% off" and "it's {0}" show that the program does not format the string in this way.
         arguments = read_arguments(source, likely := _certain(LIKELY_DIALECTS[flag]))

@@ -11,35 +11,7 @@ from mtqe_plugin.text.masking import masked
 
 _CATEGORIES = frozenset({"zero", "one", "two", "few", "many", "other"})
 # A noun after a number is the same for any number in these, so one form will often do.
-_NO_AGREEMENT = frozenset(
-    [
-        "tr",
-        "az",
-        "hu",
-        "fa",
-        "ka",
-        "hy",
-        "kk",
-        "ky",
-        "uz",
-        "tk",
-        "ug",
-        "mn",
-        "eu",
-        "bn",
-        "as",
-        "ne",
-        "hi",
-        "ur",
-        "pa",
-        "gu",
-        "mr",
-        "si",
-        "am",
-        "fil",
-        "ceb",
-    ]
-)
+_NO_AGREEMENT = frozenset("tr az hu fa ka hy kk ky uz tk ug mn eu bn as ne hi ur pa gu mr si am fil ceb".split())
 _OPTIONAL = {"he": {"two"}, "lv": {"zero"}, "ar": {"zero"}, "cy": _CATEGORIES, "br": _CATEGORIES}
 
 

@@ -24,45 +24,8 @@ _PUNCTUATION = "\"'“”‘’„«»()[]!?.,:;…*-–—。、，！？।"
 _UNCASED_LETTERS = 6
 # They make a run of English words a clause, and not a name, a command or a technical term.
 ENGLISH_GRAMMAR = frozenset(
-    [
-        "the",
-        "an",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "has",
-        "have",
-        "will",
-        "can",
-        "cannot",
-        "could",
-        "should",
-        "must",
-        "not",
-        "to",
-        "of",
-        "for",
-        "with",
-        "from",
-        "that",
-        "this",
-        "your",
-        "you",
-        "it",
-        "and",
-        "or",
-        "if",
-        "because",
-        "please",
-        "before",
-        "after",
-        "when",
-        "again",
-        "all",
-    ]
+    "the an is are was were be been has have will can cannot could should must not to of for with from "
+    "that this your you it and or if because please before after when again all".split()
 )
 # Words that make a run of capitalised English words a phrase ("Save Changes") and not a name.
 _PLAIN_ENGLISH = frozenset(Path(__file__).with_name("english_words.txt").read_text(encoding="utf-8").split())

@@ -12,36 +12,7 @@ _IS_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")
 _LETTER = rf"[^\W\d_{UNSPACED}\uac00-\ud7af]"
 _INCIDENTAL = re.compile("[&_\u00ad\u200b-\u200d\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
 # Their endings also change the stem's last consonant, or put a vowel before it: "složka", "složce", "složek".
-_ALTERNATING = frozenset(
-    [
-        "cs",
-        "sk",
-        "pl",
-        "sl",
-        "hr",
-        "bs",
-        "sr",
-        "ru",
-        "uk",
-        "be",
-        "bg",
-        "mk",
-        "lt",
-        "lv",
-        "fi",
-        "et",
-        "hu",
-        "tr",
-        "az",
-        "kk",
-        "ro",
-        "el",
-        "is",
-        "ga",
-        "hy",
-        "ka",
-    ]
-)
+_ALTERNATING = frozenset("cs sk pl sl hr bs sr ru uk be bg mk lt lv fi et hu tr az kk ro el is ga hy ka".split())
 _ENDING = re.compile("(?:[aeiouyаеиоуыэюяьіїєαεηιουως]{1,2}|[ةهה\u093e-\u094c]|[ぁ-ゖー]{1,3}|하다|다)$")
 # Endings of the dictionary form that other forms lack.
 _DICTIONARY_ENDINGS = {
