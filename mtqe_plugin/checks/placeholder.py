@@ -18,7 +18,7 @@ from mtqe_plugin.text.tags import codes_of_the_unit
 
 _SPECIAL = re.compile("[%{}<$]")
 # Where these are all the same in two strings, so are their placeholders, in any dialect.
-_CODE = re.compile(r"(%\(\w+\)[sd]|%[sd](?![A-Za-z%])|\{\w*\}|</?(?!ph|x)[a-z]\w*[ >])|[%{}<$]")
+_CODE = re.compile(r"(%\(\w+\)[sdr]|%[sdr](?![A-Za-z%])|\{\w*\}|</?(?!ph|x)[a-z]\w*[ >])|[%{}<$]")
 _BEFORE_A_NOUN = re.compile(r"(?:</\w+>)*[\s-]*\w")
 _NAME_OF_A_COUNT = re.compile(r"count|num|total|\bn\b|^%\w$", re.IGNORECASE)
 _RAILS_ALWAYS_PASSES = {("ruby", "attribute"), ("ruby", "model")}

@@ -1,5 +1,6 @@
 """Which language a string is in. CLD2 errs on short strings, so common words and letters must agree with it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -24,6 +25,20 @@ class _Signs(NamedTuple):
 def _signs() -> dict[str, _Signs]:
     lines = Path(__file__).with_name("language_signs.txt").read_text(encoding="utf-8").splitlines()[1:]
     return {code: _Signs(frozenset(letters), frozenset(words)) for code, letters, *words in map(str.split, lines)}
+
+
+@cache
+def _languages_of_words() -> dict[str, list[str]]:
+    languages = defaultdict(list)
+    for code, signs in _signs().items():
+        for word in signs.words:
+            languages[word].append(code)
+    return languages
+
+
+@cache
+def _told_by_letters() -> list[str]:
+    return [code for code, signs in _signs().items() if not signs.letters.isdisjoint("ыії")]
 
 
 def known_as(language: str) -> str | None:
@@ -54,11 +69,12 @@ def other_language(words: Sequence[str], expected: str) -> str | None:
     if len(words) < _FEWEST_WORDS:
         return None
     ours, best, most = _signs()[expected], None, 0
-    for code, theirs in _signs().items():
-        if code == expected or {code, expected} in _TWINS:
+    found = [code for word in plain for code in _languages_of_words().get(word, ())]
+    suspects = {guessed, *_told_by_letters(), *(code for code in set(found) if found.count(code) > 1)} - {expected}
+    for code in filter(suspects.__contains__, _signs()):
+        if {code, expected} in _TWINS:
             continue
-        if code != guessed and len(plain & theirs.words) < 2 and theirs.letters.isdisjoint("ыії"):
-            continue
+        theirs = _signs()[code]
         votes = _votes(plain, theirs, ours)
         if code == guessed:
             is_kin = any(code in family and expected in family for family in _FAMILIES)

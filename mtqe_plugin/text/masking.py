@@ -16,8 +16,10 @@ EMAIL = r"(?<![A-Za-z0-9.+_-])[A-Za-z0-9][A-Za-z0-9.+_-]{0,63}@(?:[A-Za-z0-9-]{1
 EXAMPLE = re.compile(r"\b(?:e\.?g\b|example:|for example|such as)[^\n]{0,80}\Z", re.I)
 
 _MAY_HOLD_CODE = re.compile(r"[%{<&`$@/\\\]]|--|www\.")
+# The look-ahead spares the alternatives at nearly every position.
 _CODE = re.compile(
-    "|".join(
+    r"(?=[-<&`:%${\\\[\]]|[hsfwg][a-z]{1,4}[:.])(?:"
+    + "|".join(
         (
             r"<(?:code|kbd|tt|samp|pre)>[^<]{0,500}</\w+>",
             r"</?[A-Za-z0-9][\w:-]*(?:\s+[\w:.-]+\s*=[^<>]{0,1000})?\s*/?>",
@@ -33,6 +35,7 @@ _CODE = re.compile(
             r"(?:^|(?<=\|))[\[\]]-?\w+, ?(?:-?\w+|\*)[\[\]]",  # the interval of a Symfony or Laravel plural
         )
     )
+    + ")"
 )
 _EMAIL = re.compile(EMAIL)
 

@@ -160,6 +160,6 @@ def scales(language: str | None) -> tuple[dict[str, int], re.Pattern[str]]:
     unspaced = [word for word in ordered if word[0] >= "\u0e00" and not "\u1e00" <= word[0] < "\u2000"]
     stems = [word for word in ordered if len(word) >= _SHORTEST_INFLECTED or word in unspaced]
     whole, stem = ("|".join(re.escape(word).replace("\\ ", r"\s") for word in group) for group in (ordered, stems))
-    ending = r"[^\W\d\u0e00-\U0010ffff]{0,6}"
+    ending = r"(?:(?=[\0-\u0dff])[^\W\d]){0,6}"  # A wider range would take long to compile.
     link = r"[\s多余餘여-]?(?:de\s)?"
     return words, re.compile(rf"{link}(?:(?P<whole>{whole})(?![\w\u0900-\u0dff])|(?P<stem>{stem}){ending})", re.I)
