@@ -62,7 +62,6 @@ def show(name: str, timed: Run, segments: int | None = None) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("mlqe", type=Path, help="a clone of sheffieldnlp/mlqe-pe")
-    parser.add_argument("projects", type=Path, help="a folder of PO and XLIFF files")
     parser.add_argument("--segments", type=int, default=2000)
     arguments = parser.parse_args()
     count = arguments.segments
@@ -88,9 +87,6 @@ def main() -> None:
         show("the same, cached", median_run(*estimate), count)
     check = MTQE, "check", "--fail-on", "never"
     show("`mtqe check examples/cs.po`", median_run(*check, ROOT / "examples/cs.po", "--no-cache"))
-    show("the same, rules only", median_run(*check, ROOT / "examples/cs.po", "--predictor", "none"))
-    rules = median_run(*check, arguments.projects, "--predictor", "none")
-    show("`mtqe check` on the projects, rules only", rules, int(rules.output.splitlines()[-1].split()[1]))
     show("`mtqe --help`", median_run(MTQE, "--help"))
     ratios = peer_loaded / loaded, peer.seconds / whole.seconds
     print("\n{:.1f} times the peer once loaded, {:.1f} times as a whole process.".format(*ratios))
