@@ -1,5 +1,6 @@
 """Compares a predictor's verdicts with people's labels."""
 
+import logging
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -22,22 +23,26 @@ _HEADING = re.compile(r"\"?[^\W\d][^\t]*")
 _NO_HEADINGS = _GAPS | {"inf"}
 
 
-def read_labels(path: Path) -> list[float]:
-    return [label for label in read_ratings(path, allow_gaps=False) if label is not None]
+def read_labels(path: Path) -> list[float | None]:
+    """As `read_ratings`, for where the gaps will be left out."""
+    labels = read_ratings(path)
+    if gaps := labels.count(None):
+        logging.getLogger(__name__).info("%d not used: no label", gaps)
+    return labels
 
 
-def read_ratings(path: Path, *, allow_gaps: bool = True) -> list[float | None]:
+def read_ratings(path: Path) -> list[float | None]:
     """A number for each line, or None for a gap. The first line may be a heading."""
     file = read_text(path)
     lines = _without_blank_end(file)
     if lines and _HEADING.fullmatch(lines[0][1].strip()) and lines[0][1].strip().lower() not in _NO_HEADINGS:
         del lines[0]
-    return [parse_rating(line, file, offset, allow_gaps=allow_gaps) for offset, line in lines]
+    return [parse_rating(line, file, offset) for offset, line in lines]
 
 
-def parse_rating(text: str, file: TextFile, offset: int, *, allow_gaps: bool = True) -> float | None:
+def parse_rating(text: str, file: TextFile, offset: int) -> float | None:
     bare = text.strip().strip('"').replace("\N{MINUS SIGN}", "-")
-    if allow_gaps and bare.lower() in _GAPS:
+    if bare.lower() in _GAPS:
         return None
     if _NUMBER.fullmatch(bare) and abs(number := float(bare)) < _LARGEST_LABEL:
         return number
@@ -83,19 +88,20 @@ def token_risk(words: Sequence[WordRisk], start: int, end: int) -> float:
 
 def evaluate(
     verdicts: Sequence[Verdict],
-    labels: Sequence[float],
+    labels: Sequence[float | None],
     tags: Sequence[Sequence[bool]] | None = None,
     scale: Scale | None = None,
     mean: float | None = None,
 ) -> dict[str, float | None]:
     """Over the segments that have a score, on the labels' `scale`. `mean` is the training labels', if it is known."""
     scale = scale or Scale(0, 100)
-    scored = {index: verdict.estimate for index, verdict in enumerate(verdicts) if verdict.estimate}
+    labelled = {index: label for index, label in enumerate(labels) if label is not None}
+    scored = {index: estimate for index in labelled if (estimate := verdicts[index].estimate)}
     scores = {index: estimate.score for index, estimate in scored.items() if estimate.score is not None}
     if not scores:
         reason = next((f": {estimate.reasons[0]}" for estimate in scored.values()), "")
-        raise InputError(f"no segment has a score{reason}")
-    truth = [labels[index] for index in scores]
+        raise InputError(f"no segment has a score{reason}" if labelled else "no segment has a label")
+    truth = [labelled[index] for index in scores]
     figures = agreement([scale.to_label(score) for score in scores.values()], truth)
     of_mean = agreement([sum(truth) / len(truth) if mean is None else mean] * len(truth), truth)
     figures |= {"mean_mae": of_mean["mae"], "mean_rmse": of_mean["rmse"]}
@@ -108,4 +114,4 @@ def evaluate(
             for token in re.finditer(r"\S+", verdicts[index].segment.target)
         ]
         figures["word_mcc"] = pearson(suspect, [bad for index in scores for bad in tags[index]])
-    return figures | {"segments": len(scores), "abstained": len(verdicts) - len(scores)}
+    return figures | {"segments": len(scores), "abstained": len(labelled) - len(scores)}

@@ -26,8 +26,9 @@ def table(separator=",", header="a b c d"):
     [
         table(),
         table("\t", header=""),
+        "sent_id,a,b,c,d,mean,state\n" + "".join(f"{100 + n},{','.join(row)},3,done\n" for n, row in enumerate(UNITS)),
         "\ufeffRatings of May\r\n\r\n" + table(";").replace("\n", "\r\n"),
-        "Item,Rater,Ratings\n" + "".join(f"{n},r{r},{v}\n" for n, row in enumerate(UNITS) for r, v in enumerate(row)),
+        "Item,Rater_ID,Ratings\n" + "".join(f"{n},{r},{v}\n" for n, row in enumerate(UNITS) for r, v in enumerate(row)),
     ],
 )
 def test_krippendorffs_example_however_it_is_saved(mtqe, write, text):

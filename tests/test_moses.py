@@ -232,3 +232,18 @@ def test_marians_script_prints_one_number_to_maximise(write, options, expected):
     write("output", text(HYPOTHESES).replace("reads", "re@@ ads"))
     printed = script(ROOT / "integrations" / "marian" / "validate.sh", "output", MTQE_MARIAN=options)
     assert float(printed) == pytest.approx(expected, abs=0.005)
+
+
+def test_subwords_are_joined(mtqe, write):
+    output = mtqe("moses", "ems", write("hyp", "un@@ glaub@@ lich"), write("ref", "unglaublich"), "-m", "recall").out
+    assert output.endswith("Final score: 1.000000\n")
+
+
+def test_text_without_spaces_is_split_or_warned_of(mtqe, write):
+    files = write("hyp", "我今天踢足球的时候扭伤"), "-r", write("ref", "我昨天踢足球的时候扭伤")
+    assert mtqe("marian", *files, "-m", "ter", "--target-lang", "zh").out == f"{-100 / 11:.4f}\n"
+    assert "hardly any spaces" in mtqe("marian", *files).err
+
+
+def test_two_scores_of_one_name_are_refused(mtqe):
+    assert "would share one name" in mtqe("moses", "ems", "tst", "ref", "-m", "bleu", "BLEU").err

@@ -77,6 +77,13 @@ def test_labels_that_cannot_be_learnt_are_said_to_be(mtqe, data, write):
     assert "no better than predicting the mean" in mtqe("train", *FILES, "--labels", "labels", *QUEST).out
 
 
+def test_translations_without_a_label_are_left_out(mtqe, data, write):
+    write("labels", "\n".join(["NA", "", *(row[3] for row in list(rows(80))[2:])]))
+    assert mtqe("train", *FILES, "--labels", "labels", *QUEST, "--format", "json").json["segments"] == 78
+    figures = mtqe("evaluate", *FILES, "--labels", "labels", "--predictor", "model", "--format", "json").json
+    assert (figures["segments"], figures["abstained"], figures["mae"] < 0.35) == (78, 0, True)
+
+
 def test_an_error_rate_is_turned_the_right_way_up(mtqe, data, write):
     labels = write("train.hter", "\n".join(str(1 - int(row[3]) / 5) for row in rows(80)))
     assert "lower labels are taken to be better" in mtqe("train", *FILES, "--labels", labels, *QUEST).err

@@ -13,7 +13,7 @@ from mtqe_plugin.data import Segment
 from mtqe_plugin.engine import Engine, Options
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.evaluation import read_ratings, require_count
-from mtqe_plugin.judge.correlating import LEAST_SYSTEMS, STATISTICS, Figure, Measure, correlate, plot_levels
+from mtqe_plugin.judge.correlating import LEAST_SYSTEMS, STATISTICS, Figure, Level, Measure, correlate, plot_levels
 from mtqe_plugin.judge.results import systems_of
 from mtqe_plugin.judge.study import Study
 from mtqe_plugin.judge.systems import System, read_systems
@@ -50,13 +50,25 @@ def run(arguments: Namespace) -> int:
             }
             for title, level in levels.items()
         }
+        if "system" in levels:
+            records["system"]["scores"] = _by_system(levels["system"])
         print(json.dumps(records))
         return 0
     for title, level in levels.items():
         header = [f"{len(level.human)} {title}s", *(f" {name.title()} [95%]" for name in STATISTICS)]
         print_table(header, [[name, *map(_with_interval, row.values())] for name, row in level.figures.items()])
         print()
+    if "system" in levels:
+        rows = [[name, *scores.values()] for name, scores in _by_system(levels["system"]).items()]
+        print_table(["system", "people", *levels["system"].scores], rows)
     return 0
+
+
+def _by_system(level: Level) -> dict[str, dict[str, float]]:
+    columns = {"people": level.human, **level.scores}
+    return {
+        system: {name: float(column[n]) for name, column in columns.items()} for n, system in enumerate(level.names)
+    }
 
 
 def _systems(arguments: Namespace, engine: Engine) -> list[System]:

@@ -27,10 +27,11 @@ def run(arguments: Namespace) -> int:
     mean = None
     if not scale and (model := _trained_model(arguments, segments)):
         scale, mean = model.scale, model.mean_label
-    figures = evaluate(report.verdicts[: len(labels)], labels, tags, scale, mean)
-    if not scale and (max(labels) <= _SMALL_SCALE or min(labels) < 0):
+    figures = evaluate(report.verdicts, labels, tags, scale, mean)
+    given = [label for label in labels if label is not None]
+    if not scale and (max(given) <= _SMALL_SCALE or min(given) < 0):
         say("the labels do not look like ratings from 0 to 100: give --scale, or trust only the correlations")
-    elif scale and 2 * sum(not 0 <= scale.to_score(label) <= 100 for label in labels) > len(labels):
+    elif scale and 2 * sum(not 0 <= scale.to_score(label) <= 100 for label in given) > len(given):
         say(f"most labels are outside the scale {scale}, so mae and rmse mislead; give theirs with --scale")
     signature = " ".join(report.signatures)
     if arguments.format == "json":

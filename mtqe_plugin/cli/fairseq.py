@@ -13,6 +13,7 @@ from mtqe_plugin.data import Segment
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.metrics.streams import read_lines
 from mtqe_plugin.toolkits.fairseq import Generation, read_generation
+from mtqe_plugin.toolkits.subwords import join_subwords
 from mtqe_plugin.toolkits.yardsticks import Estimator, Yardstick, require_inputs, result_line
 
 
@@ -51,7 +52,7 @@ def _with_files(generation: Generation, source: Path | None, references: list[Pa
         if list(generation.segments) != list(range(len(lines := read_lines(path)))):
             found = f"{len(segments)} sentences, numbered up to {max(generation.segments)}"
             raise InputError(f"has {len(lines)} lines, but {generation.path} has {found}", path)
-        return lines
+        return list(map(join_subwords, lines))
 
     if source:
         segments = [replace(segment, source=text) for segment, text in zip(segments, read(source), strict=True)]

@@ -1,11 +1,9 @@
 """`mtqe marian`"""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from mtqe_plugin.cli.yardsticks import chosen_yardsticks, read_segments
 from mtqe_plugin.errors import ConfigError
-from mtqe_plugin.toolkits.subwords import join_subwords
 from mtqe_plugin.toolkits.yardsticks import require_inputs
 
 
@@ -15,16 +13,7 @@ def run(arguments: Namespace) -> int:
     if others:
         raise ConfigError("Marian reads one number; give one name after -m")
     require_inputs(yardsticks, has_source=bool(arguments.source), has_references=bool(arguments.reference))
-    segments = [
-        replace(
-            segment,
-            source=join_subwords(segment.source),
-            target=join_subwords(segment.target),
-            references=tuple(map(join_subwords, segment.references)),
-        )
-        for segment in read_segments(arguments.hypotheses, arguments.reference, arguments.source)
-    ]
-    score = yardstick.score(segments)
+    score = yardstick.score(read_segments(arguments.hypotheses, arguments.reference, arguments.source))
     # Marian keeps the model with the highest number.
     print(f"{score if yardstick.higher_is_better else 0 - score:.4f}")
     return 0

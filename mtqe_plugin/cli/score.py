@@ -1,7 +1,6 @@
 """`mtqe score`"""
 
 import os
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -17,8 +16,6 @@ from mtqe_plugin.metrics.upstream import sacrebleu
 from mtqe_plugin.registry import Registry
 
 _MANY_TOKENISED_LINES = 100
-_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]"
-_SPLITTING_AT_SPACES = ("|tok:13a|", "|tok:intl|", "|tok:tercom|norm:no|", "|tok:tercom|norm:yes|punct:yes|asian:no|")
 
 
 def run(arguments: Namespace) -> int:
@@ -57,25 +54,19 @@ def _names(arguments: Namespace, registry: Registry) -> list[str]:
 
 
 def _meter(registry: Registry, name: str, arguments: Namespace, inputs: Inputs) -> Meter:
-    shared = shared_options(arguments)
+    """BLEU and TER follow the language only as far as sacrebleu's do."""
+    shared = shared_options(arguments) | {"language": None if name == "ter" else inputs.target_lang}
     if name == "bleu" and not arguments.tokenize:
         shared["tokenize"] = sacrebleu.BLEU._TOKENIZER_MAP.get(base_language(inputs.target_lang), "13a")
-    return Meter(registry.get("metric", name), own_options(name, arguments), language=inputs.target_lang, **shared)
+    meter = Meter(registry.get("metric", name), own_options(name, arguments), **shared)
+    meter.may_warn = not arguments.quiet
+    return meter
 
 
 def _with_warnings(batches: Iterable[Batch], meters: list[Meter], may_be_tokenised: bool) -> Iterator[Batch]:
-    """Looks in the first batch for text that the chosen tokenisers would score wrongly."""
+    """Looks in the first batch for text that is tokenised already."""
     for number, batch in enumerate(batches):
         if not number:
-            sample = "".join(texts[0] for texts in batch.references[:20])
-            # Compiling the pattern would cost a small file more than its score does.
-            if max(sample, default="") >= "\u0e00" and len(re.findall(_UNSPACED, sample)) > 4 * sample.count(" ") + 4:
-                for meter in meters:
-                    if any(setting in meter.signature for setting in _SPLITTING_AT_SPACES):
-                        advice = (
-                            "--ter-normalized --ter-asian-support" if meter.name == "ter" else "-tok zh or -tok char"
-                        )
-                        say(f"the references have hardly any spaces for {meter.label} to split at; give {advice}")
             tokenised = max(sum(text.endswith(" .") for text in texts) for texts in batch.systems)
             splits_again = any(meter.name == "bleu" and "|tok:none|" not in meter.signature for meter in meters)
             if tokenised >= _MANY_TOKENISED_LINES and splits_again and not may_be_tokenised:

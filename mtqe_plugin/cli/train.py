@@ -93,13 +93,14 @@ def _examples(arguments: Namespace, engine: Engine, path: Path) -> list[Example]
     segments = [entry.segment for entry in engine.read(path, source).entries]
     labels = read_labels(arguments.labels)
     require_count(arguments.labels, len(labels), segments)
-    if not arguments.tags:
-        return list(map(Example, segments, labels))
-    tags = [
-        dict(zip((Span(*token.span()) for token in re.finditer(r"\S+", segment.target)), row, strict=True))
-        for segment, row in zip(segments, read_tags(arguments.tags, segments), strict=False)
-    ]
-    return list(map(Example, segments, labels, tags))
+    tags: list[dict[Span, bool] | None] = [None] * len(labels)
+    if arguments.tags:
+        tags = [
+            dict(zip((Span(*token.span()) for token in re.finditer(r"\S+", segment.target)), row, strict=True))
+            for segment, row in zip(segments, read_tags(arguments.tags, segments), strict=False)
+        ]
+    rows = zip(segments, labels, tags, strict=False)
+    return [Example(segment, label, tagged) for segment, label, tagged in rows if label is not None]
 
 
 def _print_report(fitted: Fitted, *, selected: bool) -> None:
@@ -109,7 +110,11 @@ def _print_report(fitted: Fitted, *, selected: bool) -> None:
     print_table(["", "MAE", "RMSE", "Pearson", "Spearman"], [[name, *row.values()] for name, row in rows.items()])
     print(f"\n{_verdict(figures)}")
     if words := figures.get("words"):
-        kept = "the new ones are saved" if fitted.manifest["word_head"] else "no better, so the shipped ones stay"
+        kept = (
+            "the new ones are saved"
+            if fitted.manifest["word_head"]
+            else "no better beyond chance, so the shipped ones stay"
+        )
         print(f"Word risks: MCC {words['mcc_before']:.3f} before and {words['mcc_after']:.3f} after; {kept}.")
     if selected:
         print(f"Selected features: {' '.join(fitted.manifest['features'])}")
@@ -125,5 +130,5 @@ def _verdict(figures: dict[str, Any]) -> str:
     if figures["is_better"]:
         gain = 1 - figures["held_out"][TRAINED]["mae"] / figures["held_out"][figures["rival"]]["mae"]
         return f"The trained model is better than {rival}: its MAE is {gain:.0%} lower."
-    outcome = "Do not rely on it" if figures["saved"] == TRAINED else "The folder holds the shipped model, rescaled"
+    outcome = "Do not rely on it" if figures["saved"] == TRAINED else "Its scores are the shipped model's, rescaled"
     return f"The trained model is no better than {rival}, beyond chance. {outcome}; more labels may help."

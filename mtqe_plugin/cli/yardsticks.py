@@ -2,11 +2,15 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from mtqe_plugin.cli.metric_options import load_registry, own_options, shared_options
 from mtqe_plugin.data import Segment
+from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.metrics.streams import read_in_step
+from mtqe_plugin.toolkits.nbest import feature_name
+from mtqe_plugin.toolkits.subwords import join_subwords
 from mtqe_plugin.toolkits.yardsticks import Yardstick, find_yardstick
 
 
@@ -17,14 +21,19 @@ def chosen_yardsticks(
     source_lang, target_lang, *_ = *found, None, None
     languages = arguments.source_lang or source_lang, arguments.target_lang or target_lang
     registry, shared = load_registry(), shared_options(arguments)
-    return [
+    chosen = [
         find_yardstick(name, registry, languages, own_options(name.lower(), arguments), use_cache=use_cache, **shared)
         for name in dict.fromkeys(arguments.metrics or default)
     ]
+    for first, second in combinations(chosen, 2):
+        if feature_name(first) == feature_name(second):
+            raise ConfigError(f"'{first.name}' and '{second.name}' would share one name in the results; rename one")
+    return chosen
 
 
 def read_segments(hypotheses: Path, references: Sequence[Path], source: Path | None) -> list[Segment]:
-    batches = read_in_step([*references, hypotheses, *([source] if source else [])])
+    paths = [*references, hypotheses, *([source] if source else [])]
+    batches = ([map(join_subwords, column) for column in batch] for batch in read_in_step(paths))
     count = len(references)
     return [
         Segment(row[-1] if source else "", row[count], references=row[:count])

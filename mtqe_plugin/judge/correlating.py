@@ -53,6 +53,7 @@ class Level:
     human: _Floats
     scores: dict[str, _Floats]
     figures: dict[str, dict[str, Figure]]
+    names: Sequence[str] = ()  # of the points, where they are systems
 
 
 def correlate(systems: Sequence[System], measures: Sequence[Measure]) -> dict[str, Level]:
@@ -80,7 +81,8 @@ def correlate(systems: Sequence[System], measures: Sequence[Measure]) -> dict[st
             if measure.together:
                 whole = [measure.together([system.segments[i] for i in shared]) for system in systems]
                 by_system[measure.name] = measure.sign * np.array(whole)
-        levels["system"] = Level(means, by_system, {name: _fisher(found, means) for name, found in by_system.items()})
+        figures = {name: _fisher(found, means) for name, found in by_system.items()}
+        levels["system"] = Level(means, by_system, figures, [system.name for system in systems])
     return levels
 
 
@@ -127,8 +129,10 @@ def plot_levels(levels: dict[str, Level], path: Path) -> None:
             summary.axvline(0, color="grey", linewidth=0.7)
             summary.set_yticks(range(len(names)), names)
             summary.set(title=f"By {title}", xlabel="correlation, with 95% interval", ylim=(len(names) - 0.5, -0.5))
-            summary.legend(fontsize="x-small")
+            summary.legend(fontsize="x-small", loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=len(STATISTICS))
             for panel, name in zip(panels, names, strict=True):
                 opacity = min(1, max(0.05, 8 / len(level.human) ** 0.5))
                 panel.scatter(level.scores[name], level.human, s=12, alpha=opacity, linewidths=0, rasterized=True)
                 panel.set(xlabel=name, ylabel="human score")
+                for system, *point in zip(level.names, level.scores[name], level.human, strict=False):
+                    panel.annotate(system, point, fontsize="xx-small")

@@ -73,12 +73,16 @@ def export(study: Study, folder: Path) -> tuple[list[Path], int]:
     texts = {_TABLE: _table(study)} | {
         name: "".join(f"{' '.join(line.splitlines())}\n" for line in lines) for name, lines in columns.items()
     }
-    if not (folder / _TABLE).exists() and (taken := [name for name in texts if (folder / name).exists()]):
+    is_earlier_export = (folder / _TABLE).exists()
+    if not is_earlier_export and (taken := [name for name in texts if (folder / name).exists()]):
         raise ConfigError("is not from an earlier export, and would be lost; name another folder", folder / taken[0])
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
         with atomically(folder / name) as partial:
             partial.write_bytes(text.encode())
+    # Those of an earlier study would not line up with the new texts.
+    for name in {f"{ADEQUACY}.txt", f"{FLUENCY}.txt"} - texts.keys() if is_earlier_export else ():
+        (folder / name).unlink(missing_ok=True)
     return [folder / name for name in columns][:3], len(found)
 
 

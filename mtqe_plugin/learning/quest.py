@@ -1,5 +1,6 @@
 """Trains the `quest` predictor."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -52,6 +53,8 @@ def train_quest(
     extractor = build_extractor(segments, pairs, recipe, progress)
     table = compressed(extractor.table(pairs))
     result = Fitted(examples, scale, extractor.held_out[:, 2])
+    if selects and (constant := [name for name, span in zip(extractor.ids, np.ptp(table, 0), strict=True) if not span]):
+        logging.getLogger(__name__).info("features %s never vary; a larger --corpus may help", ", ".join(constant))
     models: list[_Model] = []
 
     def fit(rows: Mask) -> _Model:

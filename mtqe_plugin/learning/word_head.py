@@ -32,8 +32,14 @@ def fit_word_head(
     logits = np.zeros(len(rows))
     for fitted, tested in splits(word_folds):
         logits[tested] = rows[tested] @ _fit(rows[fitted], is_bad[fitted])
-    before, after = (pearson(found >= 0, is_bad) or 0.0 for found in (rows[:, 0], logits))
-    return _fit(rows, is_bad) if after > before else None, {"mcc_before": before, "mcc_after": after}
+
+    def mcc(chosen: Mask) -> list[float]:
+        return [pearson(found[chosen] >= 0, is_bad[chosen]) or 0.0 for found in (rows[:, 0], logits)]
+
+    before, after = mcc(np.full(len(rows), True))
+    # Five wins in five folds come by chance 3 times in 100.
+    is_better = after > before and all(old < new for old, new in (mcc(tested) for _, tested in splits(word_folds)))
+    return _fit(rows, is_bad) if is_better else None, {"mcc_before": before, "mcc_after": after}
 
 
 def _tagged(example: Example, reading: Reading) -> Iterator[tuple[NDArray[np.float16], bool]]:

@@ -1,7 +1,9 @@
 """Runs any registered metric over the translations of one or more systems, a batch at a time."""
 
 import inspect
+import logging
 import math
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pkgutil import resolve_name
@@ -13,6 +15,10 @@ from mtqe_plugin.hooks import Metric
 from mtqe_plugin.metrics.base import Columns, References, SummedMetric, Systems
 from mtqe_plugin.registry import Registered
 from mtqe_plugin.suggestions import suggest
+
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]"
+_SPLITTING_AT_SPACES = ("|tok:13a|", "|tok:intl|", "|tok:tercom|norm:no|", "|tok:tercom|norm:yes|punct:yes|asian:no|")
+_SAMPLE = 20
 
 
 class Batch(NamedTuple):
@@ -50,13 +56,27 @@ class Meter:
         self.summed = self.metric if isinstance(self.metric, SummedMetric) else None
         self.label: str = getattr(self.metric, "label", self.name)
         self.higher_is_better: bool = getattr(self.metric, "higher_is_better", True)
+        self.may_warn = True
 
     @property
     def signature(self) -> str:
         with self.registered.blamed():
             return str(self.metric.signature)
 
+    def warn_once_if_unspaced(self, references: References) -> None:
+        sample = "".join(texts[0] for texts in references[:_SAMPLE] if texts)
+        # Compiling the pattern would cost a small file more than its score does.
+        if not self.may_warn or max(sample, default="") < "\u0e00":
+            return
+        is_unspaced = len(re.findall(_UNSPACED, sample)) > 4 * sample.count(" ") + 4
+        if is_unspaced and any(setting in self.signature for setting in _SPLITTING_AT_SPACES):
+            self.may_warn = False
+            advice = "--ter-normalized --ter-asian-support" if self.name == "ter" else "-tok zh or -tok char"
+            message = f"the references have hardly any spaces for {self.label} to split at; give {advice}"
+            logging.getLogger(__name__).warning(message)
+
     def score(self, segments: Sequence[Segment]) -> float:
+        self.warn_once_if_unspaced([segment.references for segment in segments[:_SAMPLE]])
         with self.registered.blamed():
             if not math.isfinite(score := float(self.metric.score(segments))):
                 raise ValueError(f"it gave the score {score}")
@@ -117,6 +137,7 @@ def measure(meters: Sequence[Meter], batches: Iterable[Batch], *, keep_segments:
             for system, tally in enumerate(results):
                 tally.segments += batch.segments(system)
             return
+        meter.warn_once_if_unspaced(batch.references)
         with meter.registered.blamed():
             for tally, columns in zip(results, meter.summed.statistics(batch.systems, batch.references), strict=True):
                 tally.add(columns, keep_segments)

@@ -5,12 +5,14 @@ from typing import Any
 
 from mtqe_plugin.metrics.base import Columns, References, Systems
 from mtqe_plugin.metrics.shifts import count_edits
+from mtqe_plugin.metrics.tokenizers import base_language
 from mtqe_plugin.metrics.upstream import SacrebleuMetric, sacrebleu
 
 
 class Ter(SacrebleuMetric):
     label = "TER"
     higher_is_better = False
+    _ASIAN: tuple[str, ...] = ("zh", "ja", "yue")
 
     def __init__(
         self,
@@ -19,7 +21,10 @@ class Ter(SacrebleuMetric):
         no_punct: bool = False,
         asian_support: bool = False,
         case_sensitive: bool = False,
+        language: str | None = None,
     ) -> None:
+        if base_language(language) in self._ASIAN:
+            normalized = asian_support = True
         super().__init__(sacrebleu.TER(normalized, no_punct, asian_support, case_sensitive))
 
     def words(self, text: str) -> list[str]:
@@ -47,6 +52,7 @@ class Hter(Ter):
     """The first reference is the post-edit. In scripts without spaces a character is a word. At most 100."""
 
     label = "HTER"
+    _ASIAN = ()
 
     @property
     def settings(self) -> Mapping[str, Any]:
