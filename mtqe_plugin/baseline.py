@@ -37,9 +37,11 @@ class Accepted(dict[str, frozenset[str]]):
     def add(self, segment_fingerprint: str, codes: Iterable[str]) -> None:
         self[segment_fingerprint] = self.get(segment_fingerprint, frozenset()).union(codes)
 
-    def keep_only(self, segments: Iterable[Segment]) -> None:
-        for outdated in self.keys() - set(map(fingerprint, segments)):
-            del self[outdated]
+    def keep_only(self, segments: Iterable[Segment]) -> int:
+        """Gives the number of records that it dropped."""
+        for gone in (outdated := self.keys() - set(map(fingerprint, segments))):
+            del self[gone]
+        return len(outdated)
 
 
 class Baseline:

@@ -102,3 +102,4 @@ class Document:
     source_file: TextFile | None = None  # where the sources are in a file of their own
     usual_source_lang: str | None = None  # the format's convention, if nothing else says
     notes: tuple[str, ...] = ()
+    is_partial: bool = False  # entries in other languages were left out

@@ -54,6 +54,11 @@ class GitFiles(Files):
         names = _git(self.root, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d", "-z").stdout
         return [Path(os.path.relpath(self.root / os.fsdecode(name))) for name in names.split(b"\0") if name]
 
+    def files_in(self, folder: Path) -> list[Path]:
+        real = Path(os.path.realpath(folder))
+        inside = (path.relative_to(real) for path in self._blobs if path.is_relative_to(real))
+        return [folder / path for path in inside if not any(part.startswith(".") for part in path.parts)]
+
     def exists(self, path: Path) -> bool:
         real = Path(os.path.realpath(path))
         return super().exists(path) if self._is_on_disk(real) else real in self._blobs

@@ -20,6 +20,7 @@ _TAG_IN_A_NAME = re.compile(
 _ANDROID_FOLDER = re.compile(
     r"values(?:-mcc\d+)?(?:-mnc\d+)?-(?:b\+([\w+]+)|(?!car\b)([a-z]{2,3})(?:-r(\w{2,3}))?)(?:-.*)?"
 )
+_QUALIFIED = re.compile(r"(\w{4,30})\W{1,3}(\w[\w &]{1,40})\)?")
 _PAIR = re.compile(r"(.*[-_])??([a-z]{2,3})(?:[-_2]|[-_]to[-_])([a-z]{2,3})")
 
 
@@ -46,12 +47,22 @@ def _codes_by_name() -> dict[str, str]:
 def language_named(name: str) -> str | None:
     """Stricter than `normalize`, for names that may be anything: only a code or an English name that CLDR knows."""
     if not (match := _TAG_IN_A_NAME.fullmatch(name)):
-        return normalize(name) if len(name) > 3 and name.replace("-", " ").lower() in _codes_by_name() else None
+        spaced = name.replace("-", " ").lower()
+        return normalize(spaced) if len(name) > 3 and spaced in _codes_by_name() else None
     if not (tag := normalize("-".join(filter(None, match.groups())))):
         return None
     english = localedata.load("en")
     is_known = base_language(tag) in english["languages"] and name not in ("src", "mul", "zxx")
     return tag if is_known and (not match["script"] or match["script"].title() in english["scripts"]) else None
+
+
+def language_described(name: str) -> str | None:
+    """Of `English (United States)`, `French - Canada` or `Chinese (Simplified)`."""
+    if not (match := _QUALIFIED.fullmatch(name)) or not (language := language_named(match[1])):
+        return None
+    english = localedata.load("en")
+    kinds = (*english["territories"].items(), *english["scripts"].items())
+    return next((normalize(f"{language}-{code}") for code, own in kinds if own.lower() == match[2].lower()), None)
 
 
 def language_of_android_folder(name: str) -> str | None:

@@ -146,3 +146,34 @@ def test_real_pre_commit_passes_a_good_commit_and_stops_a_broken_one(write, git)
     git("add", write("cs.po", po(GOOD, OLD)))
     broken = try_repo()
     assert (broken.returncode, broken.stdout.count("cs.po:8:14: error")) == (1, 2), broken.stdout
+
+
+def test_a_baseline_of_one_language_keeps_the_others(write, mtqe, flagged):
+    write("texts.csv", "key,en,de,fr\na,Hello {name},Hallo {x},Salut {y}\n")
+    mtqe("baseline", "--predictor", "none")
+    mtqe("baseline", "--predictor", "none", "--target-lang", "de")
+    assert flagged() == []
+
+
+def test_an_accepted_segment_hides_no_later_fault_of_the_file(write, mtqe, flagged):
+    write("cs.po", po(OLD))
+    mtqe("baseline", "--predictor", "none")
+    BASELINE.write_text(BASELINE.read_text().replace("placeholder-changed", "all"))
+    assert flagged() == []
+    write("cs.po", po(OLD, OLD))
+    assert flagged() == [OLD[1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("locales/en.json", '{"a": '), ("res/values/strings.xml", "<resources><string>&</resources>")]
+)
+def test_a_staged_source_must_parse(write, git, mtqe, name, text):
+    git("add", write(name, text))
+    assert mtqe("check", "--staged", "--predictor", "none").status == 2
+
+
+def test_a_staged_folder_holds_what_the_index_does(write, git, flagged):
+    git("add", staged := write("locale/cs.po", po(OLD)))
+    staged.unlink()
+    write("locale/sk.po", po(NEW))
+    assert flagged("--staged", "locale") == [OLD[1]]

@@ -40,7 +40,7 @@ def test_labels_are_read_as_saved(write):
     ]
 
 
-@pytest.mark.parametrize("content", ["1\n72,5\n", "1\nnan\n", "1\n\n3\n"])
+@pytest.mark.parametrize("content", ["1\n72,5\n", "1\ninf\n", "1\ngood\n3\n"])
 def test_a_label_that_is_no_number_gets_its_line(write, content):
     with pytest.raises(MtqeError, match="labels:2:1: expected one number"):
         read_labels(write("labels", content))

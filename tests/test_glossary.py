@@ -3,6 +3,7 @@ from conftest import ROOT
 from samples import po, problem
 
 import mtqe_plugin
+from mtqe_plugin.text.terms import may_hold
 
 
 @pytest.fixture
@@ -138,3 +139,15 @@ def test_a_bad_glossary_is_named_with_its_fault(write, name, glossary, said):
     write(name, glossary)
     write(".mtqe.yaml", f"glossary: [{name}]")
     assert said in problem(write("de.po", po(("a", "b"))))
+
+
+@pytest.mark.parametrize(
+    ("term", "language", "forms", "others"),
+    [
+        ("Datei", "de", "Dateien Textdatei", "Daten Update"),
+        ("Konto", "de", "Konten Kontostand", "Kontakt Kontrolle"),
+        ("окно", "ru", "окна окон", "около волокно"),
+    ],
+)
+def test_a_short_term_is_told_from_words_like_it(term, language, forms, others):
+    assert [word for word in f"{forms} {others}".split() if may_hold(term, word, language)] == forms.split()

@@ -47,7 +47,7 @@ def read(file):
 
 
 def opened(text):
-    return LiveFile("", Path("cs.po").absolute(), Buffer(text, "utf-16"), ENGINE, {})
+    return LiveFile("", Path("cs.po").absolute(), Buffer(text, "utf-16"), ENGINE, {}, {})
 
 
 @given(st.lists(st.tuples(st.integers(len(po()) + 8, len(CATALOGUE)), st.integers(0, 30), TYPED, st.booleans())))

@@ -178,3 +178,11 @@ def test_each_code_is_on_the_page_of_its_rule():
     for check in CHECKS:
         page = (ROOT / "docs" / "rules" / f"{check.name}.md").read_text(encoding="utf-8")
         assert all(f"`{code}`" in page for code in check.codes or [check.name])
+
+
+def test_i18next_needs_every_form(write):
+    write("locales/en.json", '{"f_one": "{{count}} file", "f_other": "{{count}} files"}')
+    path = write(
+        "locales/pl.json", '{"f_one": "{{count}} plik", "f_few": "{{count}} pliki", "f_other": "{{count}} pliku"}'
+    )
+    assert codes(mtqe_plugin.check(path, predictor="none")) == ["plural-missing"]

@@ -288,3 +288,24 @@ def test_an_unknown_language_is_said(start, write):
     client = start()
     client.expect(client.open(write("app.po", po(BROKEN, BAD, language=""))), CHANGED)
     assert "set target-lang in .mtqe.yaml" in client.wait(lambda: messages(client))[0]
+
+
+def test_a_file_is_checked_though_its_config_or_source_is_half_typed(start, write):
+    write(".mtqe.yaml", "treshold: 3\n")
+    client = start()
+    source = client.open(write("locales/en.json", '{"a": "Hello {name}"}'))
+    uri = client.open(write("locales/cs.json", '{"a": "Ahoj {jmeno}"}'))
+    client.expect(uri, CHANGED)
+    client.replace(source, '}"', "}")
+    client.replace(uri, "Ahoj", "Ahoj zle")
+    client.expect(uri, CHANGED, LOW)
+
+
+def test_a_glossary_takes_effect_unsaved(start, write):
+    write(".mtqe.yaml", "glossary: terms.csv\n")
+    client = start()
+    glossary = client.open(write("terms.csv", "en,cs\ndoor,dveře\n"))
+    uri = client.open(write("cs.po", po(("Open the door", "Otevřete dveře"), BROKEN)))
+    client.expect(uri, CHANGED)
+    client.replace(glossary, "dveře", "vrata")
+    client.expect(uri, CHANGED, "terminology-missing")

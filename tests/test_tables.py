@@ -136,3 +136,18 @@ def test_a_malformed_table_fails_a_folder_check_with_its_place_and_cause(write, 
     write(name, content)
     assert problem(".").startswith(f"{name}:{place}: ")
     assert cause in problem(".")
+
+
+@pytest.mark.parametrize(
+    ("header", "languages", "left_out"),
+    [
+        ("English,German,French translation", ["de", "fr"], ""),
+        ("en,de,translated", ["de"], ""),
+        ("English (United States),Simplified Chinese,Spanish - Latin America", ["zh-Hans", "es-419"], ""),
+        ("English,German,Français", ["de"], "'Français'"),
+    ],
+)
+def test_no_column_of_translations_is_passed_over_in_silence(write, header, languages, left_out):
+    document = read(write("texts.csv", f"key,{header}\na,Good day,One text,Another text\n"))
+    assert [entry.segment.target_lang for entry in document.entries] == languages
+    assert [left_out in note for note in document.notes] == [True] * bool(left_out)

@@ -19,6 +19,10 @@ _FREE_ATTRIBUTES = re.compile(
 _LINE_BREAKS = frozenset({"br", "wbr"})
 _BROKEN_LINK = re.compile(r"[\]】］]\s*[(（]\s*(?P<address>[^\s()（）]{1,500})\s*[)）]?")
 _ENTITY = re.compile(r"&(#?\w{2,10});")
+_BROKEN_QUOTES = re.compile(
+    r"""<\w+\s(?:[^<>"]|"[^<>"]{0,500}"){0,200}?\b([\w-]{1,30}=(?:[“”„«»‘’][^\s<>]{0,500}|"[^"<>]{0,500}(?=>[^"]{0,500}(?:<|\Z))))"""
+)
+_ANGULAR_CODE = re.compile(r'<x id="(START|CLOSE)_(\w+?)(?:_\d+)?"/>')
 _FENCES = ("`", "**")
 
 
@@ -27,7 +31,14 @@ class MarkupCheck:
         if not (_SPECIAL.search(segment.source) or "<" in segment.target) or is_blank(segment.target):
             return []
         tags = (softened(finding, segment) for finding in _wrong_tags(segment))
-        faults = tags, _broken_links(segment), _broken_entities(segment), _open_fences(segment)
+        faults = (
+            _broken_quotes(segment),
+            _crossed_codes(segment),
+            tags,
+            _broken_links(segment),
+            _broken_entities(segment),
+            _open_fences(segment),
+        )
         return next(filter(None, (list(islice(kind, _MOST_FINDINGS)) for kind in faults)), [])
 
 
@@ -103,12 +114,39 @@ def _changed_attributes(source: list[Tag], target: list[Tag]) -> Iterator[Findin
         }
         return tag.key, frozenset(values)
 
+    source, target = ([tag for tag in tags if not tag.is_closing] for tags in (source, target))
     known, kept = set(map(fixed, source)), set(map(fixed, target))
     lost = {tag.key: tag for tag in source if fixed(tag) not in kept}
     for new in target:
         if fixed(new) not in known and (old := lost.get(new.key)):
             message = f"The attributes of {new.text} differ from the source's {old.text}; write them as it does."
             yield Finding("markup-changed", Severity.WARNING, message, (new.span,), (old.span,))
+
+
+def _broken_quotes(segment: Segment) -> Iterator[Finding]:
+    if (
+        '="' in segment.source
+        and (found := _BROKEN_QUOTES.search(segment.target))
+        and not _BROKEN_QUOTES.search(segment.source)
+    ):
+        message = 'This attribute needs a straight quotation mark (") on either side of its value.'
+        yield softened(Finding("markup-changed", Severity.ERROR, message, (Span(*found.span(1)),)), segment)
+
+
+def _crossed_codes(segment: Segment) -> Iterator[Finding]:
+    if "CLOSE_" in segment.source and (early := _closed_early(segment.target)) and not _closed_early(segment.source):
+        message = f"The tag {early.of(segment.target)} closes nothing that is open here; put it after its START."
+        yield Finding("markup-unbalanced", Severity.ERROR, message, (early,))
+
+
+def _closed_early(text: str) -> Span | None:
+    """A code that has no start at all is the placeholder rule's finding."""
+    depths: Counter[str] = Counter()
+    for code in _ANGULAR_CODE.finditer(text):
+        depths[code[2]] += 1 if code[1] == "START" else -1
+        if depths[code[2]] < 0:
+            return Span(*code.span()) if f'"START_{code[2]}' in text[code.end() :] else None
+    return None
 
 
 def _broken_links(segment: Segment) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from mtqe_plugin.data import Finding, Segment, Severity
+from mtqe_plugin.data import Finding, Segment, Severity, Span
 from mtqe_plugin.text.cldr import spellings
 from mtqe_plugin.text.masking import EXAMPLE, masked
 from mtqe_plugin.text.number_words import can_spell, converts, has_imperial_measure, says
@@ -16,6 +16,7 @@ from mtqe_plugin.text.prose import is_blank
 _DIGIT = re.compile(r"\d")
 _WRITTEN = re.compile(r"[-−]?\d+(?:[.,]\d+)*[万萬億亿만억]?")
 _NEEDS_READING = re.compile(r"\d(?:,\d{3}|\s?(?:[mb]n?\b|[mbt]r?il|thou|[^\W\x00-\x7f]))", re.I)
+_MEASURE = re.compile(r"(?<![\d.,])(\d{1,9}(?:[.,]\d{1,9})?)\s?([mµk]?g|[mck]m|ml|[kKMGT]B|miles?|mph)\b")
 _PHONE = re.compile(r"(?<![\d.,])(?:[0+]|\(?\d{3}\)?[ -]\d{3}-)[\d ()-]{3,18}\d")
 _NEGATIVE = re.compile(r"(?:^|[\s(（=:：]|[\u3040-\u9fff])(?<![\d%°]\s)(?<![\d%][^\x00-\x7f])[-−－][$€£]?\Z")
 _ANY_DASH = re.compile(r"[-−－–—‐‑▲△][\s\u200e\u200f$€£]{0,2}\Z")
@@ -43,6 +44,8 @@ class NumberCheck:
         if not _DIGIT.search(segment.source) and not _DIGIT.search(segment.target):
             return []
         source, target = masked(segment.source), masked(segment.target)
+        if changed := _changed_unit(source, target):
+            return [changed]
         if _WRITTEN.findall(source) == _WRITTEN.findall(target) and not _NEEDS_READING.search(source):
             return []
         if is_blank(segment.target) or is_blank(segment.source) or segment.source == segment.target:
@@ -53,6 +56,20 @@ class NumberCheck:
         ours = _Side(source, segment.source_lang, read_numerals(source, segment.source_lang))
         theirs = _Side(target, segment.target_lang, read_numerals(target, segment.target_lang))
         return list(islice(_differences(segment, ours, theirs), _MOST_FINDINGS))
+
+
+def _changed_unit(source: str, target: str) -> Finding | None:
+    def measures(text: str) -> dict[tuple[str, str], re.Match[str]]:
+        return {(m[1].replace(",", "."), m[2].lower().removesuffix("s")): m for m in _MEASURE.finditer(text)}
+
+    before = measures(source)
+    now = measures(target) if before else {}
+    lost = {number: old for (number, unit), old in before.items() if (number, unit) not in now}
+    for (number, unit), new in now.items():
+        if (old := lost.get(number)) and (number, unit) not in before:
+            message = f"The measure {new[0]} is {old[0]} in the source; correct the unit, or convert the number."
+            return Finding("number-changed", Severity.WARNING, message, (Span(*new.span()),), (Span(*old.span()),))
+    return None
 
 
 def _differences(segment: Segment, source: _Side, target: _Side) -> Iterator[Finding]:

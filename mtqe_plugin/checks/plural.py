@@ -20,7 +20,10 @@ class PluralCheck:
         if not (language := segment.target_lang):
             return []
         if (plural := segment.plural) and plural.categories and plural.category == plural.categories[0]:
-            return list(_missing(plural.categories, language, (), shows_number=masked(plural.plural) != plural.plural))
+            # Where a key such as "files_many" is missing, i18next shows another language, not "files_other".
+            falls_back = "plural-keys" not in segment.flags
+            shows_number = masked(plural.plural) != plural.plural
+            return list(_missing(plural.categories, language, (), shows_number=shows_number, falls_back=falls_back))
         if "{" not in segment.target or not (choices := all_choices(segment.target)):
             return []
         originals = {choice.argument: choice for choice in all_choices(segment.source) if choice.kind == "plural"}
@@ -38,7 +41,7 @@ class PluralCheck:
 
 
 def _missing(
-    given: Collection[str], language: str, spans: tuple[Span, ...], *, shows_number: bool
+    given: Collection[str], language: str, spans: tuple[Span, ...], *, shows_number: bool, falls_back: bool = True
 ) -> Iterator[Finding]:
     numbers, base = plural_numbers(language), base_language(language)
     exact = {key[1:] for key in given if key.startswith("=")}
@@ -50,9 +53,9 @@ def _missing(
         and not exact.issuperset(str(number) for number in members if number or len(members) == 1)
         and (category == "other" or (base not in _NO_AGREEMENT and category not in _OPTIONAL.get(base, ())))
     ]
-    if not shows_number and "other" in given:  # "These links" suits two as well as five.
+    if falls_back and not shows_number and "other" in given:  # "These links" suits two as well as five.
         missing = [category for category in missing if category == "one"]
-    if "other" in given and "other" not in numbers and "many" in missing:
+    if falls_back and "other" in given and "other" not in numbers and "many" in missing:
         missing.remove("many")  # Only fractions are "other" here, so that form can serve for "many".
     if missing:
         examples = ", ".join(f"'{name}' (for {_first(numbers[name])})" for name in missing)

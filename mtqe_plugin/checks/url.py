@@ -25,6 +25,7 @@ _SAMPLE = re.compile(
     re.I,
 )
 _OF_THE_TRANSLATORS = re.compile(r"translat|bug", re.I)
+_GLUING_ENDINGS = ("fi", "et")  # "example.comissa"
 _MOST_FINDINGS = 5
 
 
@@ -47,7 +48,7 @@ def _differences(segment: Segment) -> Iterator[Finding]:
     before, now = ({_essence(address.text, languages): address for address in side} for side in (source, target))
     added = [new for essence, new in now.items() if essence not in before]
     for essence, old in before.items():
-        if essence in now or not essence or _stands_in(old.text, segment.target):
+        if essence in now or not essence or _stands_in(old.text, segment.target, segment.target_lang):
             continue
         new = next((new for new in added if ("@" in new.text) == ("@" in old.text)), None)
         if new:
@@ -102,9 +103,11 @@ def _essence(address: str, languages: str) -> str:
     return re.sub(rf"^{code}\.|(?<=[/.]){code}(?:[/.]|$)", "", address).rstrip("/")
 
 
-def _stands_in(address: str, target: str) -> bool:
+def _stands_in(address: str, target: str, language: str | None) -> bool:
     """Perhaps with a case ending, as in "example.org-on" or "example.org:ssa"."""
     ending = r"(?![A-Za-z0-9_/=%]|[.?#][A-Za-z0-9]|-\w+[-./]\w)"
+    if base_language(language or "") in _GLUING_ENDINGS and "/" not in address:
+        ending = r"(?:i[a-zäö]{0,4})?" + ending
     flags = re.I if "/" not in address else 0
     return address.lower() in target.lower() and bool(
         re.search(rf"(?<![A-Za-z0-9.]){re.escape(address)}{ending}", target, flags)

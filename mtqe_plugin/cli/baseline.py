@@ -20,15 +20,20 @@ def run(arguments: Namespace) -> int:
     for file in report.files:
         by_baseline[baseline_for(file.document.file.path, Path.cwd())].append(file)
     for path, files in by_baseline.items():
+        dropped = 0
         with editing(path) as baseline:
             for file in files:
                 accepted = baseline.of(file.document.file.path)
-                accepted.keep_only(verdict.segment for verdict in file.verdicts)
+                # Under other languages the same file has other segments.
+                if not file.document.is_partial and not arguments.source_lang:
+                    dropped += accepted.keep_only(verdict.segment for verdict in file.verdicts)
                 for verdict in file.verdicts:
                     if verdict.findings:
                         accepted.add(fingerprint(verdict.segment), (finding.code for finding in verdict.findings))
         count = sum(len(verdict.findings) for file in files for verdict in file.verdicts)
         where = printable(os.path.relpath(path))
         print(f"Accepted {counted(count, 'finding')} in {where}; commit it." if count else "No new findings to accept.")
+        if dropped:
+            print(f"Dropped {counted(dropped, 'record')} whose text has changed or is gone.")
     say_gaps(report)
     return 2 if report.problems else 0

@@ -20,6 +20,8 @@ def run(arguments: Namespace) -> int:
     paths, before = _paths_and_revision(arguments.paths, arguments.changed)
     staged = GitFiles(inside=_folder_of(paths)) if arguments.staged else None
     skip_other_files = arguments.skip_other_files or bool(staged and not paths)
+    if staged and any(map(Path.is_dir, paths)):
+        paths, skip_other_files = [file for path in paths for file in staged.files_in(path) or [path]], True
     paths = paths or (staged.staged_changes() if staged else [Path()])
     with engine_output() as progress:
         report = engine.check(

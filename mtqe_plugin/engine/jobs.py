@@ -48,8 +48,13 @@ class Job:
         findings.sort(key=lambda finding: min(finding.spans, default=(0, 0)))
         shown: list[Finding] = []
         hidden: list[Finding] = []
+        # A fault of the file can appear while the segment's text stays the same.
+        faults = {fault.code for fault in self.faults}
         for finding in policy.apply_severities(findings, segment, settings):
-            (shown if self.accepted.isdisjoint((WHOLE_SEGMENT, finding.code)) else hidden).append(finding)
+            is_accepted = finding.code in self.accepted or (
+                WHOLE_SEGMENT in self.accepted and finding.code not in faults
+            )
+            (hidden if is_accepted else shown).append(finding)
         return Verdict(segment, tuple(shown), estimate, tuple(hidden))
 
 

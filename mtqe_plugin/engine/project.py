@@ -1,23 +1,29 @@
 """What surrounds a translation file: its config, baseline and glossaries, each read once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mtqe_plugin.baseline import Baseline, find_baseline, load_baseline
 from mtqe_plugin.config import Config, Settings, find_config, load_config
-from mtqe_plugin.documents import Document, Entry
+from mtqe_plugin.documents import Document, Entry, TextFile
 from mtqe_plugin.engine import policy
 from mtqe_plugin.engine.jobs import Job
 from mtqe_plugin.engine.reading import read_document
 from mtqe_plugin.engine.rules import Rules
+from mtqe_plugin.errors import MtqeError
 from mtqe_plugin.files import Files
 from mtqe_plugin.registry import Registry
+
+_Loaded = TypeVar("_Loaded")
 
 
 class Project:
     def __init__(self, registry: Registry, files: Files, overrides: Mapping[str, Any], rules: Rules) -> None:
         self.rules = rules
+        # An editor sets this. A config or baseline with an error is then a problem, and its last good state holds.
+        self.last_good: dict[Path, Any] | None = None
+        self.problems: list[MtqeError] = []
         self._registry, self._files, self._overrides = registry, files, overrides
         self._config_paths: dict[Path, Path | None] = {}
         self._configs: dict[Path, Config] = {}
@@ -30,7 +36,9 @@ class Project:
         if not (path := self._config_paths[folder]):
             return Config()
         if path not in self._configs:
-            self._configs[path] = load_config(self._files.read(path), self._codes(), self._registry.names("predictor"))
+            self._configs[path] = self._load(
+                path, lambda file: load_config(file, self._codes(), self._registry.names("predictor")), Config()
+            )
         return self._configs[path]
 
     def settings(self, path: Path | None, target_lang: str | None = None) -> Settings:
@@ -48,11 +56,21 @@ class Project:
         jobs = [Job(entry.segment, settings[entry.segment.target_lang], entry.faults) for entry in entries]
         if baseline_path := find_baseline(path.parent, self._files):
             if baseline_path not in self._baselines:
-                self._baselines[baseline_path] = load_baseline(self._files.read(baseline_path))
+                self._baselines[baseline_path] = self._load(baseline_path, load_baseline, Baseline(baseline_path))
             accepted = self._baselines[baseline_path].of(path)
             for job in jobs if accepted else ():
                 job.accepted = accepted.codes(job.segment)
         return jobs
+
+    def _load(self, path: Path, load: Callable[[TextFile], _Loaded], default: _Loaded) -> _Loaded:
+        if self.last_good is None:
+            return load(self._files.read(path))
+        try:
+            self.last_good[path] = load(self._files.read(path))
+        except MtqeError as error:
+            self.problems.append(error)
+        loaded: _Loaded = self.last_good.get(path, default)
+        return loaded
 
     def _codes(self) -> list[str]:
         checks = [registered.component for registered in self._registry.all("check")]

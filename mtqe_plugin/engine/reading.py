@@ -15,6 +15,7 @@ from mtqe_plugin.errors import InputError, MtqeError, NotTranslationError, Sourc
 from mtqe_plugin.files import Files
 from mtqe_plugin.formats import rekeying
 from mtqe_plugin.formats.conventions import filled_in, in_source_language, places
+from mtqe_plugin.formats.keyed import KeyedFormat
 from mtqe_plugin.formats.lines import LinesFormat
 from mtqe_plugin.formats.protocols import MultilingualFormat, PairedFormat, Pairing, SharedSuffixFormat
 from mtqe_plugin.hooks import Format
@@ -83,7 +84,13 @@ class _Reading:
         if any(_is_same(path, glossary) for glossary in self._settings.glossary):
             raise SourceFileError("is a glossary", path)
         if _offers(type(reader), PairedFormat) and isinstance(reader, PairedFormat):
-            return self._paired(reader)
+            try:
+                return self._paired(reader)
+            except SourceFileError:
+                # No translation of a malformed source can be checked, so a hook must not let one through.
+                if isinstance(reader, KeyedFormat) and reader.is_translation(path):
+                    reader.catalogue(self._read())
+                raise
         if isinstance(reader, LinesFormat):
             if source and not is_named:
                 self._refuse_source_itself(source)
@@ -250,7 +257,8 @@ def _with_languages(document: Document, settings: Settings, pairing: Pairing | N
         if both := settled.get((entry.segment.source_lang, entry.segment.target_lang)):
             segment = Segment(**{**vars(entry.segment), "source_lang": both[0], "target_lang": both[1]})
             entries.append(Entry(segment, entry.source, entry.target, entry.key, entry.faults))
-    return replace(document, entries=entries, notes=(*document.notes, *sorted(notes)))
+    is_partial = len(entries) < len(document.entries)
+    return replace(document, entries=entries, notes=(*document.notes, *sorted(notes)), is_partial=is_partial)
 
 
 def _implied_target_lang(path: Path) -> str | None:

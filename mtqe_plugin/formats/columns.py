@@ -8,7 +8,7 @@ from functools import lru_cache
 from mtqe_plugin.data import Segment, State
 from mtqe_plugin.documents import Entry, MappedText
 from mtqe_plugin.formats.ignores import ignore_flags
-from mtqe_plugin.languages import closest_language, language_named, normalize
+from mtqe_plugin.languages import closest_language, language_described, language_named, normalize
 
 _SOURCES = ("source", "src", "original", "msgid")
 # Where several are there, the first is checked.
@@ -31,6 +31,7 @@ _FILLERS = {"text", "string", "segment", "sentence", "phrase", "label", "value",
 _IN_BRACKETS = re.compile(r"[(\[]([\w-]+)[)\]]\s*$")
 _PROSE = re.compile(r"[^\W\d_][,.:]? [^\W\d_]|[^\W\d_\x00-\x7f]")
 _LONGEST_NAME = 60
+_MOST_LISTED = 10
 
 _Column = tuple[int, str | None]  # its index and its language
 
@@ -68,6 +69,7 @@ def find_columns(names: tuple[str, ...], source_lang: str | None, target_lang: s
     """None unless the names tell a source and a target apart."""
     roles: dict[str, list[_Column]] = {}
     extras: dict[str, int] = {}
+    unknown: list[str] = []
     for index, name in enumerate(names):
         role, language = _meaning(name) if len(name) <= _LONGEST_NAME else ("", None)
         if name.lower() in ("id", "no"):  # They number the rows, unless they stand among languages.
@@ -77,9 +79,13 @@ def find_columns(names: tuple[str, ...], source_lang: str | None, target_lang: s
             extras.setdefault(role, index)
         elif role or language:
             roles.setdefault(role, []).append((index, language))
+        elif name:
+            unknown.append(name)
     spoken = roles.get("", [])
     if len(spoken) > 1 and "mt" in roles and not roles.keys() & _SOURCES:
         spoken += [(index, "mt") for index, _ in roles.pop("mt")]
+    if len(spoken) > 1 and roles.get("translated", [(0, "")])[0][1] is None:
+        del roles["translated"]  # Beside languages it says yes or no.
     sources, named = [role for role in _SOURCES if role in roles], [role for role in _TARGETS if role in roles]
     notes = [
         f"'{names[roles[role][0][0]]}' is not checked, only '{names[roles[named[0]][0][0]]}'" for role in named[1:]
@@ -94,9 +100,18 @@ def find_columns(names: tuple[str, ...], source_lang: str | None, target_lang: s
         source = roles[sources[0]][0]
     else:
         return None
+    targets = roles[named[0]] if named else spoken
     # "source, target, weight" are the edges of a graph.
-    if not (targets := roles[named[0]] if named else spoken) or "graph" in extras:
+    if not targets or "graph" in extras:
         return None
+    if all(language for _, language in targets):
+        taken = {source[1], *(language for _, language in targets)}
+        targets = sorted(targets + [column for column in spoken if column[1] not in taken])
+    else:
+        unknown = []
+    if left_out := [names[index] for index, language in spoken if (index, language) not in targets] + unknown:
+        listed = ", ".join(f"'{name[:_LONGEST_NAME]}'" for name in left_out[:_MOST_LISTED])
+        notes.append(f"not checked: {listed}; a column of translations needs a name such as 'de' or 'target_de'")
     return Columns(source, tuple(targets), extras, bool(named) and named[0] in _MACHINE_TARGETS, tuple(notes))
 
 
@@ -110,6 +125,8 @@ def _source_among(languages: Sequence[str | None], source_lang: str | None, targ
 
 def _meaning(name: str) -> tuple[str, str | None]:
     """The role and language in `Source`, `target_de`, `German (de-AT)` or `text_fr`."""
+    if language := language_described(name):
+        return "", language
     words = [word for word in _WORD.findall(name) if word.lower() not in _FILLERS]
     if extra := _EXTRA_OF.get("".join(words).lower()):
         return extra, language_named(name)

@@ -84,6 +84,7 @@ class _Flattener:
                     message.group, message.form = name + shape, own
                 elif "_" in own and (suffix := _FORM_SUFFIX.search(own)):
                     message.group, message.form = key[: -len(suffix[0])] + shape, suffix[1]
+                    message.flags |= {"plural-keys"}
                 message.own_source = None if name else message.group or own
                 self._catalogue.add(key + shape, message)
             elif child.children:

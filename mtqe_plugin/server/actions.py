@@ -104,17 +104,23 @@ class Actions:
         folders = [Path(path) for uri in (*known.folders, known.root_uri) if uri and (path := to_fs_path(uri))]
         home = next((folder for folder in folders if file.path.is_relative_to(folder)), file.path.parent)
 
+        codes = frozenset([WHOLE_SEGMENT, *(fault.code for fault in row.job.faults)] if is_accepted else ())
+
         def write() -> None:
             with editing(baseline_for(file.path, home)) as baseline:
                 accepted = baseline.of(file.path)
                 accepted.pop(fingerprint(row.job.segment), None)
                 if is_accepted:
-                    accepted.add(fingerprint(row.job.segment), [WHOLE_SEGMENT])
+                    accepted.add(fingerprint(row.job.segment), codes)
 
         try:
             await self._workspace.in_reading_thread(write)
         except MtqeError as error:
             self._editor.say(str(error), lsp.MessageType.Error)
+        else:
+            # A file that does not parse just now keeps its rows.
+            row.job.accepted = codes
+            row.judge()
         return self._workspace.notice_changes()
 
     def _next(self, file: LiveFile, current: Row | None) -> lsp.Location | None:

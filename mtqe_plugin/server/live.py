@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from lsprotocol.types import Range
 
@@ -23,11 +24,19 @@ _FIRST_SCREEN = 30
 
 
 class LiveFile:
-    def __init__(self, uri: str, path: Path, buffer: Buffer, engine: Engine, buffers: Mapping[str, Buffer]) -> None:
+    def __init__(
+        self,
+        uri: str,
+        path: Path,
+        buffer: Buffer,
+        engine: Engine,
+        buffers: Mapping[str, Buffer],
+        last_good: dict[Path, Any],
+    ) -> None:
         self.uri, self.path, self.real_path, self.buffer = uri, path, os.path.realpath(path), buffer
         self.version: int | None = None
         self.files = WatchedFiles(buffers)
-        self.reader = Reader(engine, path, self.files)
+        self.reader = Reader(engine, path, self.files, last_good)
         self.review = Review()
         self.rows: list[Row] = []  # only those that no edit has touched since they were read
         self.faults: list[SyntaxFault] = []

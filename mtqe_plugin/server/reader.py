@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from mtqe_plugin.data import Finding, Segment, Span
 from mtqe_plugin.documents import Document, Entry, TextFile
@@ -30,28 +31,29 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, engine: Engine, path: Path, files: WatchedFiles) -> None:
+    def __init__(self, engine: Engine, path: Path, files: WatchedFiles, last_good: dict[Path, Any]) -> None:
+        """`last_good` holds the workspace's configs and baselines, for while they are half typed."""
         self._engine, self._path, self._files = engine, path, files
         self._project = engine.project(files)
-        self._setup_problems: list[MtqeError] = []
+        self._project.last_good = last_good
+        self._good_source: TextFile | None = None
+        self._source_problems: list[MtqeError] = []
         self._rule_findings: dict[Segment, list[Finding]] = {}
         self._models: dict[int, Model] = {}
 
     def reload(self, *, rules_changed: bool) -> None:
-        """While the config or baseline is half typed, the last good one holds."""
         project = self._engine.project(self._files)
+        project.last_good = self._project.last_good
         self._models.clear()
-        try:
-            project.settings(self._path)
-            project.jobs(self._path, [])
-        except MtqeError as error:
-            self._setup_problems = [error]
-            return
         if rules_changed:
             self._rule_findings.clear()
         else:
             project.rules = self._project.rules
-        self._project, self._setup_problems = project, []
+        self._project = project
+
+    @property
+    def _setup_problems(self) -> list[MtqeError]:
+        return [*self._project.problems, *self._source_problems]
 
     def read(self, text: str, edited: Span | None, rows: list[Row], faults: list[SyntaxFault]) -> Reading:
         """All of the text, unless `edited` is the only part that `rows` and `faults` do not account for."""
@@ -133,7 +135,18 @@ class Reader:
         return [*cuts, len(text)]
 
     def _parse(self, text: str) -> Document:
-        return self._project.read(self._path, WithText(self._files, self._path, text))
+        """While the source file is half typed, its last good text holds."""
+        files, source = WithText(self._files, self._path, text), self._good_source
+        self._source_problems = []
+        try:
+            document = self._project.read(self._path, files)
+        except InputError as error:
+            if not source or error.path != source.path or not error.line:
+                raise
+            self._source_problems = [error]
+            return self._project.read(self._path, WithText(files, source.path, source.text))
+        self._good_source = document.source_file
+        return document
 
     def _is_own(self, error: MtqeError) -> bool:
         return isinstance(error, InputError) and error.path == self._path

@@ -34,6 +34,7 @@ class Workspace:
         self._publisher = Publisher(editor, self.files, self.status)
         self.scheduler = Scheduler(engine, editor, self.files.values(), self._on_scores)
         self._buffers: dict[str, Buffer] = {}
+        self._last_good: dict[Path, Any] = {}
         self._thread = ThreadPoolExecutor(1, "reading")
         self._updates: dict[str, asyncio.Task[None]] = {}
         self._has_read = asyncio.Event()
@@ -41,7 +42,7 @@ class Workspace:
 
     def open(self, uri: str, path: Path, text: str, version: int) -> None:
         self.close(uri)
-        file = LiveFile(uri, path, Buffer(text, self._editor.encoding), self._engine, self._buffers)
+        file = LiveFile(uri, path, Buffer(text, self._editor.encoding), self._engine, self._buffers, self._last_good)
         file.version = version
         self.files[uri] = file
         # The server writes the baseline itself, and an editor may not load it again.

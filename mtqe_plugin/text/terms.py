@@ -117,6 +117,11 @@ def _stems(term: str, language: str) -> list[re.Pattern[str]]:
         pattern = re.escape(stem)
         if language in _ALTERNATING and len(stem) > _SHORTEST_STEM:
             pattern = re.escape(stem[: -2 if len(stem) > 5 and stem[-2] in "eoео" else -1])
+        elif language in _ALTERNATING and len(stem) == _SHORTEST_STEM and stem != word:  # "окно", "окон"
+            pattern = f"(?<!{_LETTER}){re.escape(stem[:-1])}[eoео]?{re.escape(stem[-1])}"
+        elif language == "de" and not term.islower() and word.endswith(("a", "i", "o")):
+            # "Konto" and "Konten", but not "Kontakt"; "Datei", but not "Daten".
+            pattern = re.escape(word) + ("" if word.endswith("ei") else f"|{pattern}en")
         elif language == "nl":  # "scherm", but "map", "mappen" and "naam", "namen"
             pattern = re.sub(r"([aeou])\1", r"\1\1?", pattern)
         is_short = len(pattern) <= _SHORTEST_STEM and stem < "\u0590" and language not in ("de", "nl", "sv", "da", "nb")
