@@ -27,6 +27,7 @@ MODELS = {
     "`all`, with `--select`": "quest --features all --select",
     "`extended`, the default": "quest",
     "`extended`, with `--select`": "quest --select",
+    "`extended`, with a corpus": "quest --corpus",
     "`neural`, adapted": "neural",
 }
 
@@ -43,10 +44,25 @@ def cells(figures: dict[str, float]) -> str:
     return " | ".join(f"{figures[name]:.3f}" for name in ("mae", "rmse", "pearson"))
 
 
-def accuracy(data: Path, model: Path) -> None:
+def small_corpus(data: Path, folder: Path) -> list[Path]:
+    """The training set's references and post-edits, and NTREX."""
+    train, ntrex = data / "wmt12-qe/train", data / "ntrex"
+    sides = {
+        "corpus.en": (train / "source.eng", train / "source.eng", ntrex / "newstest2019-src.eng.txt"),
+        "corpus.es": (
+            train / "target_reference.spa",
+            train / "target_postedited.spa",
+            ntrex / "newstest2019-ref.spa.txt",
+        ),
+    }
+    return [save(folder / name, (line for path in paths for line in lines(path))) for name, paths in sides.items()]
+
+
+def accuracy(data: Path, model: Path, corpus: list[Path]) -> None:
     print("| Model | Features | Held-out MAE | Test MAE | RMSE | Pearson | Training |\n|---|---|---|---|---|---|---|")
     for title, options in MODELS.items():
-        training = run(MTQE, "train", *labelled(data / "train"), "--output", model, "--predictor", *options.split())
+        chosen = [*options.split(), *corpus * options.endswith("--corpus")]
+        training = run(MTQE, "train", *labelled(data / "train"), "--output", model, "--predictor", *chosen)
         said = json.loads(training.output)
         test = json.loads(run(MTQE, "evaluate", *labelled(data / "test"), "--predictor", model).output)
         start = f"| {title} | {len(said.get('features', [])) or ''} | {said['held_out']['trained']['mae']:.3f}"
@@ -98,7 +114,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with wmt12-qe and ntrex")
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder:
-        accuracy(data / "wmt12-qe", Path(folder) / "model")
+        accuracy(data / "wmt12-qe", Path(folder) / "model", small_corpus(data, Path(folder)))
         speed(data, Path(folder))
 
 

@@ -295,10 +295,10 @@ def test_a_file_is_checked_though_its_config_or_source_is_half_typed(start, writ
     client = start()
     source = client.open(write("locales/en.json", '{"a": "Hello {name}"}'))
     uri = client.open(write("locales/cs.json", '{"a": "Ahoj {jmeno}"}'))
-    client.expect(uri, CHANGED)
+    client.expect(uri, changed := ("placeholder-changed", "{jmeno}"))
     client.replace(source, '}"', "}")
     client.replace(uri, "Ahoj", "Ahoj zle")
-    client.expect(uri, CHANGED, LOW)
+    client.expect(uri, LOW, changed)
 
 
 def test_a_glossary_takes_effect_unsaved(start, write):
@@ -308,4 +308,4 @@ def test_a_glossary_takes_effect_unsaved(start, write):
     uri = client.open(write("cs.po", po(("Open the door", "Otevřete dveře"), BROKEN)))
     client.expect(uri, CHANGED)
     client.replace(glossary, "dveře", "vrata")
-    client.expect(uri, CHANGED, "terminology-missing")
+    client.expect(uri, ("terminology-missing", "Otevřete dveře"), CHANGED)

@@ -40,7 +40,8 @@ class AndroidFormat(KeyedFormat):
                 yield Pairing(folder.with_name("values") / name, None, language)
 
     def is_translation(self, path: Path) -> bool:
-        return bool(language_of_android_folder(Path(os.path.abspath(path)).parent.name))
+        folder = Path(os.path.abspath(path)).parent.name
+        return bool(language_of_android_folder(folder)) or (folder, path.name) == ("values", "strings.xml")
 
     def catalogue(self, file: TextFile) -> Catalogue:
         root = parse_xml(file)
