@@ -130,7 +130,7 @@ def _broken_quotes(segment: Segment) -> Iterator[Finding]:
         and not _BROKEN_QUOTES.search(segment.source)
     ):
         message = 'This attribute needs a straight quotation mark (") on either side of its value.'
-        yield softened(Finding("markup-changed", Severity.ERROR, message, (Span(*found.span(1)),)), segment)
+        yield Finding("markup-changed", Severity.ERROR, message, (Span(*found.span(1)),))
 
 
 def _crossed_codes(segment: Segment) -> Iterator[Finding]:

@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator
 from mtqe_plugin.data import Finding, Segment, Severity, Span
 from mtqe_plugin.languages import base_language
 from mtqe_plugin.text.choices import Choice, all_choices
-from mtqe_plugin.text.cldr import FEW_NUMBERS, name_of, plural_numbers
+from mtqe_plugin.text.cldr import CATEGORIES, FEW_NUMBERS, name_of, plural_numbers
 from mtqe_plugin.text.masking import masked
 
-_CATEGORIES = frozenset({"zero", "one", "two", "few", "many", "other"})
 # A noun after a number is the same for any number in these, so one form will often do.
 _NO_AGREEMENT = frozenset("tr az hu fa ka hy kk ky uz tk ug mn eu bn as ne hi ur pa gu mr si am fil ceb".split())
-_OPTIONAL = {"he": {"two"}, "lv": {"zero"}, "ar": {"zero"}, "cy": _CATEGORIES, "br": _CATEGORIES}
+_OPTIONAL = {"he": ("two",), "lv": ("zero",), "ar": ("zero",), "cy": CATEGORIES, "br": CATEGORIES}
 
 
 class PluralCheck:
@@ -30,7 +29,7 @@ class PluralCheck:
         findings: list[Finding] = []
         for choice in choices:
             # Broken keywords are the placeholder rule's finding.
-            is_valid = all(key in _CATEGORIES or key.startswith("=") for key in choice.branches)
+            is_valid = all(key in CATEGORIES or key.startswith("=") for key in choice.branches)
             original = originals.get(choice.argument)
             if choice.kind == "plural" and is_valid and original and len(original.branches) > 1:
                 if "other" in choice.branches or choice.is_fluent:
@@ -61,7 +60,7 @@ def _missing(
         examples = ", ".join(f"'{name}' (for {_first(numbers[name])})" for name in missing)
         message = f"A plural form that {name_of(language)} needs is missing; add {examples}."
         # A lone "other" may be worded to suit any number.
-        severity = Severity.WARNING if set(given) & _CATEGORIES == {"other"} else Severity.ERROR
+        severity = Severity.WARNING if set(given).intersection(CATEGORIES) == {"other"} else Severity.ERROR
         yield Finding("plural-missing", severity, message, spans)
 
 

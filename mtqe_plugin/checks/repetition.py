@@ -7,10 +7,10 @@ from typing import NamedTuple
 from mtqe_plugin.data import Finding, Segment, Severity, Span
 from mtqe_plugin.languages import base_language
 from mtqe_plugin.text.masking import MASK, masked
+from mtqe_plugin.text.terms import UNSPACED
 
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"""[{_UNSPACED}]|[^\s.,;:!?…"“”„«»()、。，！？；：।،{_UNSPACED}]+""")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_TOKEN = re.compile(rf"""[{UNSPACED}]|[^\s.,;:!?…"“”„«»()、。，！？；：।،{UNSPACED}]+""")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _LONGEST_UNIT = 60
 
 # Saying a word twice is grammar in these.

@@ -4,10 +4,9 @@ import re
 
 from mtqe_plugin.data import Finding, Segment, Severity, Span
 from mtqe_plugin.languages import base_language, same_language
-from mtqe_plugin.text.copies import ENGLISH_GRAMMAR, is_copy, is_forgotten, looks_like_code
+from mtqe_plugin.text.copies import ENGLISH_GRAMMAR, LETTERS, is_copy, is_forgotten, looks_like_code
 from mtqe_plugin.text.masking import masked
 
-_LETTERS = re.compile(r"[^\W\d_]+")
 _CJK = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|[^\W{_CJK}]+(?:['’-][^\W{_CJK}]+)*")
 _BETWEEN_WORDS = re.compile(r"[,.;，。、]?\s?")
@@ -24,7 +23,7 @@ _SHINGLE = 3
 class UntranslatedCheck:
     def check(self, segment: Segment) -> list[Finding]:
         source, target = masked(segment.source), masked(segment.target)
-        first = _LETTERS.search(target)
+        first = LETTERS.search(target)
         sources = segment.source + segment.plural.singular + segment.plural.plural if segment.plural else segment.source
         if first and first[0].casefold() in sources.casefold() and is_copy(segment):
             message = "The translation is a copy of the source; translate it."

@@ -15,7 +15,7 @@ from mtqe_plugin.errors import InputError, MtqeError, NotTranslationError, Sourc
 from mtqe_plugin.files import Files
 from mtqe_plugin.formats import rekeying
 from mtqe_plugin.formats.conventions import filled_in, in_source_language, places
-from mtqe_plugin.formats.keyed import KeyedFormat
+from mtqe_plugin.formats.keyed import KeyedFormat, source_catalogue
 from mtqe_plugin.formats.lines import LinesFormat
 from mtqe_plugin.formats.protocols import MultilingualFormat, PairedFormat, Pairing, SharedSuffixFormat
 from mtqe_plugin.hooks import Format
@@ -89,7 +89,7 @@ class _Reading:
             except SourceFileError:
                 # No translation of a malformed source can be checked, so a hook must not let one through.
                 if isinstance(reader, KeyedFormat) and reader.is_translation(path):
-                    reader.catalogue(self._read())
+                    source_catalogue(reader, self._read())
                 raise
         if isinstance(reader, LinesFormat):
             if source and not is_named:

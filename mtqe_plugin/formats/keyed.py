@@ -17,8 +17,7 @@ from mtqe_plugin.formats.ignores import NO_FLAGS
 from mtqe_plugin.formats.protocols import Pairing
 from mtqe_plugin.formats.table_syntax import marked_encoding
 from mtqe_plugin.languages import same_language
-
-CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+from mtqe_plugin.text.cldr import CATEGORIES
 
 _KEY = re.compile(r"[A-Za-z0-9]+[._][\w.-]*\w|[a-z]+[A-Z][a-z]\w*", re.ASCII)
 _NO_SOURCE = (
@@ -102,7 +101,7 @@ class KeyedFormat:
 
     def parse(self, file: TextFile, source_file: TextFile | None) -> Document:
         target = self.catalogue(file)
-        source = _source_catalogue(self, source_file) if source_file else Catalogue()
+        source = source_catalogue(self, source_file) if source_file else Catalogue()
         if not (target.messages or source.messages):
             raise NotTranslationError("holds no texts", file.path)
         pairs = _Pairs(source, target, has_source_file=source_file is not None, zero_is_exact=self.zero_is_exact)
@@ -116,7 +115,7 @@ class KeyedFormat:
 
 
 @lru_cache(maxsize=8)
-def _source_catalogue(reader: KeyedFormat, file: TextFile) -> Catalogue:
+def source_catalogue(reader: KeyedFormat, file: TextFile) -> Catalogue:
     """Many translations share one source, and an editor asks for it after each edit."""
     return reader.catalogue(file)
 

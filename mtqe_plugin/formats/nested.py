@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from mtqe_plugin.data import Severity
 from mtqe_plugin.documents import MappedText, TextFile
 from mtqe_plugin.formats.ignores import NO_FLAGS
-from mtqe_plugin.formats.keyed import CATEGORIES, Catalogue, Message, duplicate
+from mtqe_plugin.formats.keyed import Catalogue, Message, duplicate
 from mtqe_plugin.languages import language_named
+from mtqe_plugin.text.cldr import CATEGORIES
 
 # Every message below a key repeats it, so a long one would multiply.
 MAX_KEY_CHARACTERS = 1000

@@ -14,6 +14,7 @@ from mtqe_plugin.languages import base_language
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
 
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 # As in msgfmt: a form for at most this many of the numbers to 1000 need not show the number.
 FEW_NUMBERS = 4
 

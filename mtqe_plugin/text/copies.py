@@ -11,7 +11,7 @@ from mtqe_plugin.text.masking import masked
 from mtqe_plugin.text.prose import NOT_PROSE
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_LETTERS = re.compile(r"[^\W\d_]+")
+LETTERS = re.compile(r"[^\W\d_]+")
 _ARGUMENT = re.compile(r"<\w+>")
 _QUOTED_CODE = re.compile(r"(?::[\w:]{1,20}:)?`[^`]{1,200}`")
 _SOURCE_CODE = re.compile(
@@ -46,7 +46,7 @@ def is_forgotten(segment: Segment) -> bool:
     if new_arguments or not needs_translating(segment.source):
         return False
     source = masked(segment.source)
-    words = _LETTERS.findall(source.lower())
+    words = LETTERS.findall(source.lower())
     if len(words) < 4 and source.count("-") < masked(segment.target).count("-"):
         return False  # "Git pack format" is "Git-Pack-Format" in German.
     # Languages with the same letters borrow terms such as "landing page".

@@ -1,6 +1,6 @@
 """Which language a string is in. CLD2 errs on short strings, so common words and letters must agree with it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -59,18 +59,15 @@ def guess(text: str) -> str | None:
 
 def other_language(words: Sequence[str], expected: str) -> str | None:
     """The language of the words, if it is clearly not the expected one."""
-    guessed = guess(" ".join(words))
-    if guessed == expected or expected not in _signs():
+    if len(words) < _FEWEST_WORDS or expected not in _signs() or (guessed := guess(" ".join(words))) == expected:
         return None
     # A name keeps its letters in any language.
     plain = {
         word.lower() for index, word in enumerate(words) if not word[0].isupper() or (not index and word.istitle())
     }
-    if len(words) < _FEWEST_WORDS:
-        return None
     ours, best, most = _signs()[expected], None, 0
-    found = [code for word in plain for code in _languages_of_words().get(word, ())]
-    suspects = {guessed, *_told_by_letters(), *(code for code in set(found) if found.count(code) > 1)} - {expected}
+    found = Counter(code for word in plain for code in _languages_of_words().get(word, ()))
+    suspects = {guessed, *_told_by_letters(), *(code for code, count in found.items() if count > 1)} - {expected}
     for code in filter(suspects.__contains__, _signs()):
         if {code, expected} in _TWINS:
             continue
