@@ -21,6 +21,8 @@ CONFIG_NAME = ".mtqe.yaml"
 FORMAT_VERSION = "1"
 NO_PREDICTOR = "none"
 FAIL_ON = {"error": Severity.ERROR, "warning": Severity.WARNING, "never": None}
+# What each adds to the predictor's own threshold.
+SENSITIVITIES = {"low": -15.0, "normal": 0.0, "high": 15.0}
 _SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "info": Severity.INFO, "off": None}
 
 _Value = TypeVar("_Value")
@@ -36,6 +38,7 @@ class Settings:
     source_is_named: bool = False  # by --source, not by the config
     glossary: tuple[Path, ...] = ()
     threshold: float | None = None  # None: the predictor's own
+    sensitivity: str = "normal"
     word_threshold: float = 0.5
     fail_on: Severity | None = Severity.ERROR
     severity: Mapping[str, Severity | None] = field(default_factory=dict)
@@ -44,7 +47,9 @@ class Settings:
         later = changes.get("severity", {})
         # A later setting for a whole kind also outranks earlier ones for its single codes.
         earlier = {code: level for code, level in self.severity.items() if not prefixes(code) & later.keys()}
-        return replace(self, **{**changes, "severity": {**earlier, **later}})
+        # A later sensitivity outranks an earlier threshold.
+        reset: dict[str, Any] = {"threshold": None} if "sensitivity" in changes else {}
+        return replace(self, **{**reset, **changes, "severity": {**earlier, **later}})
 
     def severity_of(self, code: str, default: Severity | None) -> Severity | None:
         """None where the code is switched off. The most specific setting wins."""
@@ -141,6 +146,12 @@ def parse_threshold(value: str | float) -> float:
     return threshold
 
 
+def parse_sensitivity(value: str) -> str:
+    if value.lower() not in SENSITIVITIES:
+        raise ConfigError(f"'{value}' is no sensitivity; {suggest(value, SENSITIVITIES)}")
+    return value.lower()
+
+
 def _parse_number(value: str | float, most: float) -> float:
     with suppress(ValueError):
         if 0 <= (number := float(value)) <= most:
@@ -165,6 +176,7 @@ class _ConfigReader:
             "source": self._path_in_project,
             "glossary": lambda node: tuple(map(self._path_in_project, self._list(node))),
             "threshold": lambda node: self._parsed(node, parse_threshold),
+            "sensitivity": lambda node: self._parsed(node, parse_sensitivity),
             "word-threshold": lambda node: self._parsed(node, lambda value: _parse_number(value, 1)),
             "fail-on": lambda node: self._choice(node, FAIL_ON),
             "severity": lambda node: {

@@ -26,6 +26,8 @@ class Predictor:
 
     def __init__(self, setup):
         self._folder, self._setup = Path(os.environ["PROBE"]), setup
+        with (self._folder / "loads").open("a") as loads:
+            print(os.getpid(), file=loads)
 
     def predict(self, segments):
         if (self._folder / "remote").exists():

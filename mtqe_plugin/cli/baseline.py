@@ -6,15 +6,14 @@ from collections import defaultdict
 from pathlib import Path
 
 from mtqe_plugin.baseline import baseline_for, editing, fingerprint
-from mtqe_plugin.cli.console import progress_bar
-from mtqe_plugin.cli.running import create_engine, say_gaps
+from mtqe_plugin.cli.running import create_engine, engine_output, say_gaps
 from mtqe_plugin.report import FileReport
 from mtqe_plugin.reporters.terminal import printable
 from mtqe_plugin.reporters.wording import counted
 
 
 def run(arguments: Namespace) -> int:
-    with progress_bar() as progress:
+    with engine_output() as progress:
         report = create_engine(arguments).check(arguments.paths or [Path()], arguments.source, progress)
     by_baseline: dict[Path, list[FileReport]] = defaultdict(list)
     for file in report.files:

@@ -2,20 +2,30 @@
 
 import logging
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
 from typing import Any
 
 from mtqe_plugin.errors import MtqeError
 from mtqe_plugin.reporters.terminal import printable
 
+_SECONDS_BETWEEN_LINES = 30
+
 
 def say(message: str) -> None:
-    print(f"mtqe: {printable(message)}", file=sys.stderr)
+    _print(f"mtqe: {message}")
 
 
 def say_error(error: MtqeError) -> None:
-    print(printable(f"{error.place or 'mtqe'}: error: {error.message}"), file=sys.stderr)
+    _print(f"{error.place or 'mtqe'}: error: {error.message}")
+
+
+def _print(line: str) -> None:
+    # Where a bar may be showing, tqdm takes it away first.
+    write = sys.modules["tqdm"].tqdm.write if "tqdm" in sys.modules and sys.stderr.isatty() else print
+    write(printable(line), file=sys.stderr)
 
 
 class _Handler(logging.Handler):
@@ -34,19 +44,40 @@ def messages_on_stderr() -> Iterator[None]:
         logger.removeHandler(handler)
 
 
+class _Progress:
+    """A bar on a terminal, once there is more to do than was done at a stroke. Elsewhere, a line now and then."""
+
+    def __init__(self) -> None:
+        self._bar: Any = None
+        self._stage = ""
+        self._last_said = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            if done < total and time.monotonic() - self._last_said > _SECONDS_BETWEEN_LINES:
+                self._last_said = time.monotonic()
+                say(f"{stage}: {done} of {total}")
+            return
+        if stage != self._stage and done < total:
+            from tqdm import tqdm
+
+            self.close()
+            self._stage, self._bar = stage, tqdm(desc=stage, total=total, initial=done, unit="", leave=False)
+        if self._bar is not None and stage == self._stage:
+            self._bar.total = total
+            self._bar.update(done - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def stages() -> AbstractContextManager[Callable[[str, int, int], None]]:
+    """Progress through named stages."""
+    return closing(_Progress())
+
+
 @contextmanager
-def progress_bar(description: str = "scoring", unit: str = " segments") -> Iterator[Callable[[int, int], None]]:
-    """Shows on a terminal only, and only once there is more to do than has been done at a stroke."""
-    bars: list[Any] = []
-    with ExitStack() as stack:
-
-        def update(done: int, total: int) -> None:
-            if not bars and done < total and sys.stderr.isatty():
-                from tqdm import tqdm
-
-                bars.append(stack.enter_context(tqdm(desc=description, unit=unit, initial=done, leave=False)))
-            for bar in bars:
-                bar.total = total
-                bar.update(done - bar.n)
-
-        yield update
+def progress_bar(stage: str = "scoring") -> Iterator[Callable[[int, int], None]]:
+    with stages() as progress:
+        yield partial(progress, stage)

@@ -1,37 +1,92 @@
 """`mtqe estimate`"""
 
-import json
+import os
+import sys
 from argparse import Namespace
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TextIO
 
 from mtqe_plugin.cli.console import say
-from mtqe_plugin.cli.running import score_one_file
+from mtqe_plugin.cli.running import (
+    NO_SCORES,
+    connected,
+    create_engine,
+    engine_output,
+    input_path,
+    score_one_file,
+)
 from mtqe_plugin.data import Estimate, Span
-from mtqe_plugin.engine.scoring import uniform_risks
+from mtqe_plugin.engine import Engine
+from mtqe_plugin.engine.jobs import abstentions
+from mtqe_plugin.engine.reading import format_of
+from mtqe_plugin.engine.scoring import Progress, uniform_risks
+from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.report import Verdict
-from mtqe_plugin.reporters.terminal import printable
+from mtqe_plugin.reporters.terminal import json_line, printable, tsv_row
 
 _TSV_COLUMNS = ("line", "score", "flagged", "source", "target", "reason")
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_STREAMED_FROM_BYTES = 2**20
+
+_Placed = list[tuple[int, Verdict]]  # each with its line
 
 
 def run(arguments: Namespace) -> int:
-    if not (report := score_one_file(arguments)):
-        return 2
-    if arguments.format == "tsv":
-        print(*_TSV_COLUMNS, sep="\t")
-    write = {"text": _text, "tsv": _tsv, "jsonl": _jsonl}[arguments.format]
+    results = sys.stdout
+    with connected(arguments) as cluster:
+        engine = create_engine(arguments, cluster)
+        if _is_corpus(engine, input_path(arguments), arguments.source):
+            with engine_output() as progress:
+                _write(_stream(engine, arguments, progress), arguments.format, results)
+            return 0
+        if not (report := score_one_file(arguments, engine)):
+            return 2
     (file,) = report.files
-    for entry, verdict in zip(file.document.entries, file.verdicts, strict=True):
-        line = file.document.file.position(entry.target.raw_span(Span(0, 0)).start).line
-        print(write(_record(line, verdict)))
-    if arguments.format != "jsonl":
-        for signature in report.signatures:
-            say(f"signature: {signature}")
+    starts = (entry.target.raw_span(Span(0, 0)).start for entry in file.document.entries)
+    lines = (file.document.file.position(start).line for start in starts)
+    _write([list(zip(lines, file.verdicts, strict=True))], arguments.format, results)
     return 2 if report.problems else 0
 
 
-def _record(line: int, verdict: Verdict) -> dict[str, Any]:
+def _is_corpus(engine: Engine, path: Path, source: Path | None) -> bool:
+    """Packed files and long plain text are read as a stream. A pipe cannot be counted first, so it is read whole."""
+    if any(file.suffix.lower() == ".gz" for file in filter(None, (path, source))):
+        return True
+    is_long = source and os.path.isfile(source) and os.path.isfile(path) and path.stat().st_size > _STREAMED_FROM_BYTES
+    return bool(is_long) and format_of(path, engine.registry).component.name == "text"
+
+
+def _stream(engine: Engine, arguments: Namespace, progress: Progress) -> Iterator[_Placed]:
+    from mtqe_plugin.corpus.estimating import judge_corpus
+    from mtqe_plugin.corpus.opening import open_corpus
+
+    path = input_path(arguments)
+    corpus = open_corpus(path, arguments.source, engine.settings(path))
+    unscored: Counter[str] = Counter()
+    for placed in judge_corpus(engine, corpus, progress):
+        if any(verdict.segment.is_checked and not verdict.estimate for _, verdict in placed):
+            raise ConfigError(NO_SCORES)
+        unscored += abstentions(verdict for _, verdict in placed)
+        yield placed
+    for reason, count in unscored.items():
+        say(f"{path}: {count} not scored: {reason}")
+
+
+def _write(parts: Iterable[_Placed], layout: str, results: TextIO) -> None:
+    spell = {"text": _text, "tsv": _tsv, "jsonl": json_line}[layout]
+    signatures: set[str] = set()
+    for number, placed in enumerate(parts):
+        if layout == "tsv" and not number:
+            print(tsv_row(_TSV_COLUMNS), file=results)
+        results.writelines(spell(_record(line, verdict, layout == "jsonl")) + "\n" for line, verdict in placed)
+        results.flush()
+        signatures.update(verdict.estimate.signature for _, verdict in placed if verdict.estimate)
+    for signature in sorted(signatures) if layout != "jsonl" else ():
+        say(f"signature: {signature}")
+
+
+def _record(line: int, verdict: Verdict, with_words: bool) -> dict[str, Any]:
     segment = verdict.segment
     estimate = verdict.estimate or Estimate(None, uniform_risks(segment.target, 0.0), (segment.state.value,))
     return {
@@ -42,15 +97,9 @@ def _record(line: int, verdict: Verdict) -> dict[str, Any]:
         "codes": [finding.code for finding in verdict.findings],
         "source": segment.source,
         "target": segment.target,
-        "words": [word._asdict() for word in estimate.words],
+        "words": [{"start": start, "end": end, "risk": risk} for start, end, risk in estimate.words if with_words],
         "signature": estimate.signature or None,
     }
-
-
-def _jsonl(record: dict[str, Any]) -> str:
-    # Some readers end a line at these three, so they are written as escapes.
-    escapes = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
-    return json.dumps(record, ensure_ascii=False).translate(escapes)
 
 
 def _text(record: dict[str, Any]) -> str:
@@ -60,12 +109,4 @@ def _text(record: dict[str, Any]) -> str:
 
 
 def _tsv(record: dict[str, Any]) -> str:
-    return "\t".join(_cell(record[column]) for column in _TSV_COLUMNS)
-
-
-def _cell(value: object) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else json.dumps(value)
-    # The apostrophe keeps a spreadsheet from running the text as a formula.
-    text = f"'{value}" if value.lstrip().startswith(_FORMULA_STARTS) else value
-    return '"' + printable(text).replace('"', '""') + '"' if '"' in text else printable(text)
+    return tsv_row(record[column] for column in _TSV_COLUMNS)

@@ -5,8 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from mtqe_plugin.cli.console import say
-from mtqe_plugin.cli.labelled import input_path, scale_of
-from mtqe_plugin.cli.running import create_engine, score_one_file
+from mtqe_plugin.cli.labelled import scale_of
+from mtqe_plugin.cli.running import create_engine, input_path, score_one_file
 from mtqe_plugin.data import Segment
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.evaluation import evaluate, read_labels, read_tags, require_count
@@ -19,7 +19,7 @@ _SMALL_SCALE = 10
 
 def run(arguments: Namespace) -> int:
     labels, scale = read_labels(arguments.labels), scale_of(arguments)
-    if not (report := score_one_file(arguments)):
+    if not (report := score_one_file(arguments, create_engine(arguments))):
         return 2
     segments = [verdict.segment for verdict in report.verdicts]
     require_count(arguments.labels, len(labels), segments)

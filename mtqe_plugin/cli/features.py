@@ -2,7 +2,9 @@
 
 from argparse import Namespace
 
-from mtqe_plugin.cli.labelled import input_path, reading_engine, recipe_of, stages
+from mtqe_plugin.cli.console import stages
+from mtqe_plugin.cli.labelled import reading_engine, recipe_of
+from mtqe_plugin.cli.running import input_path
 from mtqe_plugin.cli.tables import print_table
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.learning.resources import Recipe, build_extractor, feature_ids

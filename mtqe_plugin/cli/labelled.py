@@ -1,15 +1,9 @@
 """What the subcommands that work with labels share."""
 
 import math
-import sys
-import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mtqe_plugin.cli.console import say
 from mtqe_plugin.engine import Engine, Options
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.files import read_text
@@ -19,18 +13,9 @@ from mtqe_plugin.model_folder import Scale
 if TYPE_CHECKING:
     from mtqe_plugin.learning.resources import Recipe
 
-_SECONDS_BETWEEN_LINES = 10
-
 
 def reading_engine(arguments: Namespace) -> Engine:
     return Engine(Options(arguments.source_lang, arguments.target_lang))
-
-
-def input_path(arguments: Namespace) -> Path:
-    path: Path = arguments.path or arguments.target
-    if path.is_dir():
-        raise InputError("is a folder; name one file", path)
-    return path
 
 
 def scale_of(arguments: Namespace) -> Scale | None:
@@ -60,27 +45,3 @@ def recipe_of(arguments: Namespace, engine: Engine) -> "Recipe":
         {kind: path for kind in ("source_lm", "target_lm", "lexicon") if (path := getattr(arguments, kind))},
         {side: name for side in ("source", "target") if (name := getattr(arguments, f"{side}_tagger"))},
     )
-
-
-@contextmanager
-def stages() -> Iterator[Callable[[str, int, int], None]]:
-    """Progress through named stages: a bar on a terminal, and elsewhere a line now and then."""
-    from tqdm import tqdm
-
-    last_said = time.monotonic()
-    layout = "{desc}: {bar} {n}/{total} [{elapsed}]"
-    with tqdm(
-        desc="starting", total=1, bar_format=layout, leave=False, disable=not sys.stderr.isatty(), delay=1
-    ) as bar:
-
-        def update(stage: str, done: int, total: int) -> None:
-            nonlocal last_said
-            if not bar.disable:
-                bar.set_description_str(stage, refresh=False)
-                bar.total, bar.n = total, done
-                bar.refresh()
-            elif time.monotonic() - last_said > _SECONDS_BETWEEN_LINES:
-                last_said = time.monotonic()
-                say(f"{stage}: {done} of {total}")
-
-        yield update

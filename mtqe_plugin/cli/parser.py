@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar import checking, learning, research
+from mtqe_plugin.cli.grammar import checking, corpora, learning, research
 from mtqe_plugin.version import VERSION
 
 _EXIT_STATUS = """exit status:
@@ -17,7 +17,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     parser = _build_parser()
     parsed, rest = parser.parse_known_args(arguments)
     # argparse leaves over the paths that follow an option.
-    if parsed.command in ("check", "baseline") and not any(argument.startswith("-") for argument in rest):
+    if parsed.command in ("check", "baseline", "select") and not any(argument.startswith("-") for argument in rest):
         parsed.paths += map(Path, rest)
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -38,6 +38,6 @@ def _build_parser() -> ArgumentParser:
         # No abbreviations: a later option would break the scripts that use them.
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-    for group in (checking, research, learning):
+    for group in (checking, corpora, research, learning):
         group.add_commands(command)
     return parser

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from mtqe_plugin import locations
-from mtqe_plugin.cli.console import say
-from mtqe_plugin.cli.labelled import input_path, reading_engine, recipe_of, scale_of, stages
+from mtqe_plugin.cli.console import say, stages
+from mtqe_plugin.cli.labelled import reading_engine, recipe_of, scale_of
+from mtqe_plugin.cli.running import input_path
 from mtqe_plugin.cli.tables import print_table
 from mtqe_plugin.config import parse_threshold
 from mtqe_plugin.data import Span

@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 # A new layout takes a new name, so that two releases can share a cache folder.
 _FILE_NAME = "estimates-1.sqlite"
+_MOST_ROWS = 500_000  # beyond them, the oldest go
 
 
 def cache_key(signature: str, segment: Segment) -> bytes:
@@ -46,6 +47,9 @@ class EstimateCache:
         ]
         with self._surviving_faults(), closing(self._connect()) as database, database:
             database.executemany("INSERT OR REPLACE INTO estimates VALUES (?, ?)", rows)
+            database.execute(
+                "DELETE FROM estimates WHERE rowid <= (SELECT max(rowid) FROM estimates) - ?", (_MOST_ROWS,)
+            )
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)

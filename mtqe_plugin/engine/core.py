@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from mtqe_plugin import locations
-from mtqe_plugin.config import FAIL_ON, Settings, parse_language, parse_predictor, parse_threshold
-from mtqe_plugin.data import MetricScore, Segment
+from mtqe_plugin.config import FAIL_ON, Settings, parse_language, parse_predictor, parse_sensitivity, parse_threshold
+from mtqe_plugin.data import Estimate, MetricScore, Segment
 from mtqe_plugin.documents import Document, Entry
 from mtqe_plugin.engine import measuring
 from mtqe_plugin.engine.cache import EstimateCache
@@ -31,6 +31,14 @@ from mtqe_plugin.suggestions import suggest
 PredictorChoice = tuple[str | Path, Path | None]  # its name or folder, and the encoder's folder
 
 
+class Workers(Protocol):
+    """Other processes that run a predictor."""
+
+    def predict(
+        self, choice: PredictorChoice, signature: str, batches: Sequence[Sequence[Segment]]
+    ) -> Iterator[list[Estimate]]: ...
+
+
 def predictor_of(settings: Settings) -> PredictorChoice:
     return settings.predictor, settings.encoder
 
@@ -46,10 +54,14 @@ class Options:
     fail_on: str | None = None
     use_cache: bool = True
     may_download: bool = True
+    sensitivity: str | None = None
 
 
 class Engine:
-    def __init__(self, options: Options | None = None, registry: Registry | None = None) -> None:
+    def __init__(
+        self, options: Options | None = None, registry: Registry | None = None, workers: Workers | None = None
+    ) -> None:
+        self._workers = workers
         self.registry = registry or Registry()
         self._options = options or Options()
         self._overrides = self._read_options(self._options)
@@ -111,11 +123,39 @@ class Engine:
         jobs = [Job(segment, project.settings(None, segment.target_lang)) for segment in named]
         if unknown := next((job.unknown_sides for job in jobs if job.wants_score and job.unknown_sides), None):
             raise ConfigError(f"the {unknown[0]} language is unknown; give {unknown[0]}_lang")
+        return self.judge_jobs(jobs, project.rules, progress)
+
+    def judge_jobs(
+        self, jobs: list[Job], rules: Rules, progress: Progress | None, *, compare: bool = True
+    ) -> list[Verdict]:
+        """Raises any problem. Without `compare` the jobs are no file, and are not compared with one another."""
         problems: list[MtqeError] = []
-        verdicts = self._judge([jobs], project.rules, problems, progress)
+        verdicts = self._judge([jobs], rules, problems, progress, compare=compare)
         if problems:
             raise problems[0]
         return verdicts
+
+    def score(self, jobs: Sequence[Job], problems: list[MtqeError], progress: Progress | None) -> list[Scored | None]:
+        """Each job's predictor alone."""
+        by_predictor: dict[PredictorChoice, list[int]] = defaultdict(list)
+        for index, job in enumerate(jobs):
+            if job.wants_score and not job.unknown_sides:
+                by_predictor[predictor_of(job.settings)].append(index)
+        scored: dict[int, Scored] = {}
+        for choice, indices in by_predictor.items():
+            try:
+                scorer = self.scorer(choice)
+                elsewhere = partial(self._workers.predict, choice, scorer.signature) if self._workers else None
+                results = scorer.score([jobs[index].segment for index in indices], progress, elsewhere)
+                scored.update(zip(indices, results, strict=True))
+            except MtqeError as error:
+                problems.append(error)
+        return list(map(scored.get, range(len(jobs))))
+
+    def scorer(self, choice: PredictorChoice) -> Scorer:
+        if choice not in self._scorers:
+            self._scorers[choice] = self.create_scorer(choice, self._options.may_download)
+        return self._scorers[choice]
 
     def measure(self, metric: str, segments: Sequence[Segment], **options: Any) -> MetricScore:
         """A metric of the segments taken together."""
@@ -153,6 +193,8 @@ class Engine:
             overrides["fail_on"] = FAIL_ON[options.fail_on]
         if options.threshold is not None:
             overrides["threshold"] = parse_threshold(options.threshold)
+        if options.sensitivity:
+            overrides["sensitivity"] = parse_sensitivity(options.sensitivity)
         if options.predictor:
             overrides["predictor"] = parse_predictor(str(options.predictor), Path(), self.registry.names("predictor"))
         if encoder := locations.encoder_dir():
@@ -179,27 +221,20 @@ class Engine:
                 yield file, is_named
 
     def _judge(
-        self, files: list[list[Job]], rules: Rules, problems: list[MtqeError], progress: Progress | None
+        self,
+        files: list[list[Job]],
+        rules: Rules,
+        problems: list[MtqeError],
+        progress: Progress | None,
+        *,
+        compare: bool = True,
     ) -> list[Verdict]:
-        jobs = [job for file in files for job in file]
-        by_predictor: dict[PredictorChoice, list[int]] = defaultdict(list)
-        for index, job in enumerate(jobs):
-            if job.wants_score and not job.unknown_sides:
-                by_predictor[predictor_of(job.settings)].append(index)
-        scored: dict[int, Scored] = {}
-        for choice, indices in by_predictor.items():
-            try:
-                if choice not in self._scorers:
-                    self._scorers[choice] = self.create_scorer(choice, self._options.may_download)
-                results = self._scorers[choice].score([jobs[index].segment for index in indices], progress)
-                scored.update(zip(indices, results, strict=True))
-            except MtqeError as error:
-                problems.append(error)
+        scored = self.score([job for file in files for job in file], problems, progress)
         verdicts: list[Verdict] = []
         for file in files:
-            compared = rules.compare(file)
+            compared = rules.compare(file) if compare else {}
             for index, job in enumerate(file):
-                verdicts.append(job.verdict([*rules.check(job), *compared.get(index, ())], scored.get(len(verdicts))))
+                verdicts.append(job.verdict([*rules.check(job), *compared.get(index, ())], scored[len(verdicts)]))
         problems += rules.failures.values()
         return verdicts
 

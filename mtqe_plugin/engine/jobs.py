@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from mtqe_plugin.baseline import WHOLE_SEGMENT
 from mtqe_plugin.config import NO_PREDICTOR, Settings
@@ -40,7 +41,7 @@ class Job:
             return Verdict(segment, is_unchanged=True)
         findings = [*self.faults, *rule_findings]
         if scored and scored.threshold is not None:
-            threshold = scored.threshold if settings.threshold is None else settings.threshold
+            threshold = policy.threshold(scored.threshold, settings)
             findings += policy.doubt(segment, scored.estimate, threshold, settings.word_threshold)
         estimate = scored.estimate if scored else None
         if not findings:
@@ -65,16 +66,29 @@ def explain_gaps(file: FileReport, jobs: list[Job], report: Report) -> None:
     if not jobs:
         report.notes.append(f"{path}: holds no segments")
     if job := next((job for job in jobs if job.is_checked and job.unknown_sides), None):
-        sides = job.unknown_sides
-        unknown = f"the {' and '.join(sides)} {'language is' if len(sides) == 1 else 'languages are'} unknown"
-        remedy = f"give {' and '.join(f'--{side}-lang' for side in sides)}"
+        unknown, remedy = _unknown_languages(job)
         if job.wants_score:
             report.problems.append(InputError(f"{unknown}, so only the rules ran; {remedy}", path))
         else:
             report.notes.append(f"{path}: {unknown}; {remedy}")
-    abstentions = Counter(
+    report.notes += [f"{path}: {count} not scored: {reason}" for reason, count in abstentions(file.verdicts).items()]
+
+
+def require_languages(jobs: Iterable[Job], path: Path | None) -> None:
+    if job := next((job for job in jobs if job.wants_score and job.unknown_sides), None):
+        raise InputError("; ".join(_unknown_languages(job)), path)
+
+
+def abstentions(verdicts: Iterable[Verdict]) -> Counter[str]:
+    """How often the predictor gave each reason for having no score."""
+    return Counter(
         verdict.estimate.reasons[0]
-        for verdict in file.verdicts
+        for verdict in verdicts
         if verdict.estimate and verdict.score is None and not is_obvious(verdict.segment)
     )
-    report.notes += [f"{path}: {count} not scored: {reason}" for reason, count in abstentions.items()]
+
+
+def _unknown_languages(job: Job) -> tuple[str, str]:
+    sides = job.unknown_sides
+    unknown = f"the {' and '.join(sides)} {'language is' if len(sides) == 1 else 'languages are'} unknown"
+    return unknown, f"give {' and '.join(f'--{side}-lang' for side in sides)}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from mtqe_plugin.config import Settings, prefixes
+from mtqe_plugin.config import SENSITIVITIES, Settings, prefixes
 from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, WordRisk
 
 LOW_CONFIDENCE, OMISSION = "low-confidence", "omission"
@@ -24,6 +24,11 @@ def apply_severities(findings: Iterable[Finding], segment: Segment, settings: Se
             if segment.state is State.DRAFT and finding.severity is Severity.ERROR:
                 severity = min(severity, Severity.WARNING)
             yield replace(finding, severity=severity)
+
+
+def threshold(own: float, settings: Settings) -> float:
+    """`own` is the predictor's."""
+    return own + SENSITIVITIES[settings.sensitivity] if settings.threshold is None else settings.threshold
 
 
 def doubt(segment: Segment, estimate: Estimate, threshold: float, word_threshold: float) -> Iterator[Finding]:

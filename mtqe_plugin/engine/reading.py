@@ -24,6 +24,7 @@ from mtqe_plugin.registry import Registered, Registry
 
 MAX_SEGMENT_CHARACTERS = 100_000
 MAX_REPETITION = 20
+TOO_LONG = f"this segment is longer than the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split it"
 
 _TOP = 2**16
 _IS_SOURCE = "is the source of other files, not a translation"
@@ -223,9 +224,27 @@ def _refuse_long_segments(document: Document) -> None:
     if sum(len(e.segment.source) for e in document.entries if e.segment.target) > MAX_REPETITION * size + 10**7:
         raise InputError(f"its entries repeat their sources past the limit of {MAX_REPETITION} times its size")
     for entry in document.entries:
-        if len(entry.segment.source) > MAX_SEGMENT_CHARACTERS or len(entry.segment.target) > MAX_SEGMENT_CHARACTERS:
-            message = f"this segment is longer than the limit of {MAX_SEGMENT_CHARACTERS:,} characters; split it"
-            raise document.file.error(entry.target.raw_span(Span(0, 0)).start, message)
+        if is_too_long(entry.segment):
+            raise document.file.error(entry.target.raw_span(Span(0, 0)).start, TOO_LONG)
+
+
+def is_too_long(segment: Segment) -> bool:
+    return len(segment.source) > MAX_SEGMENT_CHARACTERS or len(segment.target) > MAX_SEGMENT_CHARACTERS
+
+
+def implied_languages(document: Document, settings: Settings) -> tuple[str | None, str | None]:
+    """The source's and the target's, for a file that does not say."""
+    target_lang = settings.target_lang or _implied_target_lang(document.file.path)
+    return settings.source_lang or _implied_source_lang(document, target_lang), target_lang
+
+
+def with_known_languages(segment: Segment, source_lang: str | None, target_lang: str | None) -> Segment:
+    """Its own as standard tags, or else these."""
+    source_lang, target_lang = (
+        normalize(segment.source_lang or "") or source_lang,
+        normalize(segment.target_lang or "") or target_lang,
+    )
+    return Segment(**{**vars(segment), "source_lang": source_lang, "target_lang": target_lang})
 
 
 def _with_languages(document: Document, settings: Settings, pairing: Pairing | None) -> Document:

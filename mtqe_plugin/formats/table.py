@@ -55,6 +55,16 @@ class TableFormat:
         entries = [entry for row in rows for entry in _entries(columns, row)]
         return bilingual_document(file, entries, columns, is_expected=bool(table and self.target_lang))
 
+    def layout(self, top: TextFile) -> tuple[str, Columns, int]:
+        """The separator, the columns, and the number of lines down to the header."""
+        if (found := find_header(top, self._is_header)) and (
+            columns := self._columns([cell.text.strip() for cell in found[1]])
+        ):
+            return found[0], columns, top.position(found[1][-1].start).line
+        if unnamed := self._unnamed_columns(top):
+            return unnamed[0], unnamed[2], 0
+        raise NotTranslationError(_NO_COLUMNS, top.path)
+
     def _columns(self, names: list[str]) -> Columns | None:
         return find_columns(tuple(names), self.source_lang, self.target_lang)
 

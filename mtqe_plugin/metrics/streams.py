@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO, cast
 
 from mtqe_plugin.errors import ConfigError, InputError
 
 STDIN = Path("-")
 _BATCH = 2**20  # characters of the first file
+_TOP = 2**16
 
 
 class LineFile:
@@ -19,18 +20,29 @@ class LineFile:
         self.path = Path("<stdin>") if path == STDIN else path
         self.count = 0  # of the lines read
         self._stream, self._encoding = stream, encoding
+        self._is_at_start = True
 
     def read(self, count: int | None = None) -> list[str]:
         """The next lines without their ends: that many, or a batch. Only a line feed ends a line."""
-        try:
+        with _reading(self.path):
             lines = self._stream.readlines(_BATCH) if count is None else list(islice(self._stream, count))
-        except Exception as error:  # gzip alone has three kinds
-            raise InputError(f"cannot be read: {error}", self.path) from error
-        text = "".join(lines)
-        if not self.count:
-            text = text.removeprefix("\ufeff")
-            if "\r" in text.rstrip() and "\n" not in text.rstrip():
-                raise InputError("ends its lines with carriage returns; save it with line feeds", self.path)
+        text = self._checked("".join(lines))
+        if not self.count and "\r" in text.rstrip() and "\n" not in text.rstrip():
+            raise InputError("ends its lines with carriage returns; save it with line feeds", self.path)
+        self.count += len(lines)
+        return (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")[: len(lines)]
+
+    def read_block(self, characters: int) -> str:
+        """For a format whose lines may be of any length."""
+        with _reading(self.path):
+            text = self._stream.read(characters)
+        text = self._checked(text)
+        self.count += text.count("\n")
+        return text
+
+    def _checked(self, text: str) -> str:
+        if self._is_at_start:
+            text, self._is_at_start = text.removeprefix("\ufeff"), False
         try:
             text.encode()
         except UnicodeEncodeError as error:
@@ -38,8 +50,7 @@ class LineFile:
             raise self._error(text, error.start, f"{cause}; save the file as {self._encoding}") from error
         if (nul := text.find("\0")) >= 0:
             raise self._error(text, nul, f"has a NUL character, so it is binary or UTF-16; save it as {self._encoding}")
-        self.count += len(lines)
-        return (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")[: len(lines)]
+        return text
 
     def __iter__(self) -> Iterator[str]:
         while lines := self.read():
@@ -51,19 +62,38 @@ class LineFile:
 
 
 @contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # gzip alone has three kinds
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", path) from error
+
+
+def _open_bytes(path: Path, stack: ExitStack) -> IO[bytes]:
+    if path == STDIN and sys.stdin.isatty():
+        raise ConfigError("expected a file, or text piped into standard input")
+    with _reading(path):
+        data = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+    if path.suffix.lower() != ".gz":
+        return data
+    import gzip
+
+    return cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=data)))
+
+
+def read_top(path: Path) -> bytes:
+    """Enough to tell a file's encoding and columns."""
+    with ExitStack() as stack:
+        data = _open_bytes(path, stack)
+        with _reading(path):
+            return data.read(_TOP)
+
+
+@contextmanager
 def open_lines(path: Path, encoding: str = "UTF-8") -> Iterator[LineFile]:
     """`-` is standard input, and a name that ends in .gz is unpacked."""
     with ExitStack() as stack:
-        if path == STDIN and sys.stdin.isatty():
-            raise ConfigError("expected a file, or text piped into standard input")
-        try:
-            data = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", path) from error
-        if path.suffix.lower() == ".gz":
-            import gzip
-
-            data = stack.enter_context(gzip.GzipFile(fileobj=data))
+        data = _open_bytes(path, stack)
         try:
             stream = io.TextIOWrapper(data, encoding, "surrogateescape", newline="\n")
         except LookupError as error:

@@ -74,7 +74,7 @@ async function startAfresh(explains: boolean): Promise<void> {
     return refresh();
   }
   const args = ["lsp"];
-  for (const name of ["predictor", "threshold"]) {
+  for (const name of ["predictor", "sensitivity", "threshold"]) {
     const value = settings.get(name) ?? "";
     if (value !== "") args.push(`--${name}=${value}`);
   }

@@ -3,7 +3,13 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar.shared import AddCommand, add_engine_options, add_judging_options, add_one_input
+from mtqe_plugin.cli.grammar.shared import (
+    AddCommand,
+    add_engine_options,
+    add_judging_options,
+    add_one_input,
+    add_scheduler,
+)
 
 
 def add_commands(command: AddCommand) -> None:
@@ -25,6 +31,7 @@ def add_commands(command: AddCommand) -> None:
     estimate = command("estimate", "score each translation from 0 to 100")
     add_one_input(estimate)
     estimate.add_argument("--format", choices=("text", "tsv", "jsonl"), default="text", help="default: text")
+    add_scheduler(estimate)
 
     server = command("lsp", "run the language server, on standard input and output")
     add_judging_options(server)

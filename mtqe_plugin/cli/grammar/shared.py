@@ -23,5 +23,12 @@ def add_judging_options(parser: ArgumentParser) -> None:
     parser.add_argument("--source-lang", metavar="LANG", help="a code such as en, where the file does not say")
     parser.add_argument("--target-lang", metavar="LANG", help="a code such as cs or pt-BR, likewise")
     parser.add_argument("--predictor", metavar="NAME|PATH|none", help="default: neural; none runs only the rules")
-    parser.add_argument("--threshold", type=float, metavar="SCORE", help="flag lower scores (default: the predictor's)")
+    parser.add_argument(
+        "--sensitivity", metavar="low|normal|high", help="how readily the model flags (default: normal)"
+    )
+    parser.add_argument("--threshold", type=float, metavar="SCORE", help="flag lower scores, whatever the sensitivity")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor store cached scores")
+
+
+def add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run the predictor on this Dask cluster's workers")

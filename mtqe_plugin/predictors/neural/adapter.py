@@ -12,8 +12,9 @@ from mtqe_plugin.model_folder import MANIFEST_NAME, read_manifest
 SHIPPED_MODEL = Path(__file__).with_name("model")
 WEIGHTS_NAME = "adapter.safetensors"
 
-SENTENCE_OUTPUTS = ("rating", "z", "hter", "unrelated", "incomplete")
-# The rating output is (rating - centre) / scale. The last two outputs are logits.
+FAULTS = ("unrelated", "incomplete", "added", "reversed")
+# The rating output is (rating - centre) / scale. All after the third are logits. An adapter may end after the fifth.
+SENTENCE_OUTPUTS = ("rating", "z", "hter", *FAULTS, "critical")
 RATING_CENTRE, RATING_SCALE = 70.0, 25.0
 
 

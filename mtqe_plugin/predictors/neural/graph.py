@@ -9,7 +9,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from mtqe_plugin.predictors.neural.bert import HEAD_SIZE, LAYER_NORM_EPSILON, LINEARS
+from mtqe_plugin.predictors.neural.bert import HEAD_SIZE, LAYER_NORM_EPSILON, LINEARS, PRUNED, kept_channels
 from mtqe_plugin.predictors.neural.conversion import quantize_rows
 
 _MICROSOFT = "com.microsoft"
@@ -89,7 +89,7 @@ class _Builder:
         key, value = (by_head(self._linear(operand, weight)) for weight in weights[1:])
         logits = self._op("FusedMatMul", query, key, domain=_MICROSOFT, transB=1, alpha=HEAD_SIZE**-0.5)
         mixed = self._op("Transpose", self._op("MatMul", self._op("Softmax", logits), value), perm=[0, 2, 1, 3])
-        mixed = self._op("Reshape", mixed, np.array([-1, self.width], np.int64))
+        mixed = self._op("Reshape", mixed, np.array([-1, len(biases[2])], np.int64))
         weight, bias = self._merged(number, "attention_out")
         return self._linear(self._operand(mixed), weight, bias + weight @ biases[2])
 
@@ -102,7 +102,13 @@ class _Builder:
             for kind in ("weight", "bias")
         )
         prefix = f"layers.{number}.{name}"
-        return weight + self.adapter[f"{prefix}.lora_b"] @ self.adapter[f"{prefix}.lora_a"], bias
+        weight = weight + self.adapter[f"{prefix}.lora_b"] @ self.adapter[f"{prefix}.lora_a"]
+        bias = bias + self.adapter.get(f"{prefix}.offset", np.float32(0))
+        units, is_output = PRUNED[name]
+        if (kept := self.adapter.get(f"layers.{number}.{units}")) is None:
+            return weight, bias
+        chosen = kept_channels(name, kept > 0)
+        return (weight[chosen], bias[chosen]) if is_output else (weight[:, chosen], bias)
 
     def _operand(self, inputs: str, lowest: float | None = None) -> tuple[str, ...]:
         """One scale for each token. One for the whole tensor would tie a score to its batch."""

@@ -99,7 +99,7 @@ class Runtime:
         means = np.concatenate([states[:in_target].mean(axis=0), states[in_target:].mean(axis=0)])
         hidden = self._linear("sentence_hidden", means)
         hidden *= 0.5 + 0.5 * np.array([math.erf(value) for value in (hidden * 0.5**0.5).tolist()], np.float32)
-        outputs = dict(zip(SENTENCE_OUTPUTS, self._linear("sentence_out", hidden).tolist(), strict=True))
+        outputs = dict(zip(SENTENCE_OUTPUTS, self._linear("sentence_out", hidden).tolist(), strict=False))
         logits = self._linear("word_out", states)[:, 0].tolist()
         kept = states[1 : in_target - 1].astype(np.float16) if keep_states else None
         return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1], hidden, kept)
