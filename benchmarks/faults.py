@@ -23,7 +23,8 @@ NTREX = dict(
 # For each language: a pattern and its replacement that lose a negation, then a pair that adds one.
 NEGATIONS = {
     "ar": (r"\b(لا|لم|لن|ليس) ", "", r"\b(يمكن|يجب|يتم|يوجد|يكون)\b", r"لا \1"),
-    "cs": (r"\b[Nn]e(lze|ní|js\w+|byl\w*|bud\w+|m[ůoáaě]\w*|[pvzsd]\w{4,})", r"\1", r"\b(byl\w?|bude|jsou|může\w*|má)\b", r"ne\1"),
+    "cs": (r"\b[Nn]e(lze|ní|js\w+|byl\w*|bud\w+|m[ůoáaě]\w*|[pvzsd]\w{4,})", r"\1",
+           r"\b(byl\w?|bude|jsou|může\w*|má)\b", r"ne\1"),
     "de": (r" nicht\b", "", r"\b(ist|sind|wurde|wird|werden|kann|hat)\b(?= )", r"\1 nicht"),
     "es": (r"\b[Nn]o ", "", r"\b(es|ha|han|fue|está|puede|debe)\b", r"no \1"),
     "fr": (r"\b[Nn](?:e |['’])(\S+(?: \S+)?) pas\b", r"\1", r"\b(est|a|ont|était)\b(?= )", r"n'\1 pas"),
@@ -31,7 +32,8 @@ NEGATIONS = {
     "ja": (r"ません(でした)?", "ます", r"(?<!あり)ま(す|した)(?=。|$)", "ません"),
     "pl": (r"\b[Nn]ie ", "", r"\b(jest|są|został\w?|może\w*|był\w?|będzie)\b", r"nie \1"),
     "ru": (r"\b[Нн]е ", "", r"\b(был\w?|буд[еу]т|мо[жг]\w+|долж\w+|\w{3,}ется)\b", r"не \1"),
-    "zh": (r"没有|不(?=[是会能可要再应])|未(?!来)|无法", "", r"(可以|(?<![但于])是|会(?=[在被有])|应该|需要|允许)", r"不\1"),
+    "zh": (r"没有|不(?=[是会能可要再应])|未(?!来)|无法", "",
+           r"(可以|(?<![但于])是|会(?=[在被有])|应该|需要|允许)", r"不\1"),
 }  # fmt: skip
 ENGLISH_NEGATION = re.compile(r"(?i)\b(not|cannot)\b|n['’]t\b")
 ANY_NEGATIVE = re.compile(r"(?i)\b(no|not|cannot|never|neither|nor|without|un\w+|fail\w*)\b|n['’]t\b")
@@ -115,9 +117,8 @@ def report_planted(name: str, files: dict[str, list[list[Segment]]], margins: Ma
         rows.append([margins.of(cases[kind]) for kind in KINDS])
         print(f"| {language} | {shares(rows[-1])} | {', '.join(str(len(found)) for found in rows[-1])} |", flush=True)
     for sensitivity, shift in SENSITIVITIES.items():
-        print(
-            f"| all, {sensitivity} | {shares([np.concatenate(column) for column in zip(*rows, strict=True)], shift)} | |"
-        )
+        pooled = [np.concatenate(column) for column in zip(*rows, strict=True)]
+        print(f"| all, {sensitivity} | {shares(pooled, shift)} | |")
     good = [segment for language in NTREX for file in files[language] for segment in file]
     lengths = {
         "one word": [segment for segment in good if len(segment.source.split()) == 1],

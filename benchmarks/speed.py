@@ -85,6 +85,9 @@ def main() -> None:
         show("`mtqe estimate`, whole process", whole, count)
         run(*estimate)
         show("the same, cached", median_run(*estimate), count)
+        source.write_text(examples[0].source, encoding="utf-8")
+        target.write_text(examples[0].target, encoding="utf-8")
+        show("`mtqe estimate`, one line", median_run(*estimate, "--no-cache"))
     check = MTQE, "check", "--fail-on", "never"
     show("`mtqe check examples/cs.po`", median_run(*check, ROOT / "examples/cs.po", "--no-cache"))
     show("`mtqe --help`", median_run(MTQE, "--help"))

@@ -34,6 +34,7 @@ def reference(bert, adapter, window):
         ]
         return (
             np.hstack(frozen)
+            + adapter.get(f"layers.{layer}.{name}.offset", 0)
             + x @ adapter[f"layers.{layer}.{name}.lora_a"].T @ adapter[f"layers.{layer}.{name}.lora_b"].T
         )
 
@@ -47,8 +48,9 @@ def reference(bert, adapter, window):
         qkv = linear(x, n, "qkv", "attention.self.query", "attention.self.key", "attention.self.value")
         heads = zip(*(np.hsplit(part, 2) for part in np.hsplit(qkv, 3)), strict=True)
         mixed = np.hstack([softmax(q @ k.T / 8, axis=1) @ v for q, k, v in heads])
+        mixed *= np.repeat(adapter.get(f"layers.{n}.kept_heads", [1, 1]), 64)
         x = norm(x + linear(mixed, n, "attention_out", "attention.output.dense"), f"layers.{n}.attention_norm")
-        widened = gelu(linear(x, n, "up", "intermediate.dense"))
+        widened = gelu(linear(x, n, "up", "intermediate.dense")) * adapter.get(f"layers.{n}.kept_neurons", 1)
         x = norm(x + linear(widened, n, "down", "output.dense"), f"layers.{n}.output_norm")
     split = sum(window.sides)
     sentence = head(gelu(head(np.hstack([x[:split].mean(0), x[split:].mean(0)]), "sentence_hidden")), "sentence_out")
@@ -80,3 +82,23 @@ def test_the_graph_computes_bert_with_the_adapter(tmp_path, monkeypatch, int8, s
     results = flat(build(tmp_path, adapter, int8=int8).run(WINDOWS))
     for window, result in zip(WINDOWS, results, strict=True):
         assert result == pytest.approx(reference(bert, adapter, window), abs=tolerance)
+
+
+def test_pruned_units_count_for_nothing(tmp_path):
+    bert, adapter, rng = write_tiny_bert(tmp_path), tiny_adapter(), np.random.default_rng(2)
+    for layer in range(2):
+        adapter[f"layers.{layer}.kept_heads"] = np.eye(2, dtype=np.float16)[layer]
+        adapter[f"layers.{layer}.kept_neurons"] = rng.integers(2, size=256).astype(np.float16)
+        for name in ("qkv", "attention_out", "up", "down"):
+            outputs = len(adapter[f"layers.{layer}.{name}.lora_b"])
+            adapter[f"layers.{layer}.{name}.offset"] = rng.normal(0, 0.3, outputs).astype(np.float16)
+    for window, result in zip(WINDOWS, flat(build(tmp_path, adapter, int8=False).run(WINDOWS)), strict=True):
+        assert result == pytest.approx(reference(bert, adapter, window), abs=0.02)
+
+
+def test_an_adapter_of_the_first_release_keeps_its_scale(tmp_path):
+    """It has five outputs and no blend. Models that users adapted hold a copy of one."""
+    bert, adapter = write_tiny_bert(tmp_path), tiny_adapter()
+    rating, z, *_ = reference(bert, adapter, WINDOWS[0])
+    (result,) = build(tmp_path, adapter, int8=False).run(WINDOWS[:1])
+    assert result.score == pytest.approx(70 + 25 * (rating + z) / 2, abs=0.3)

@@ -79,3 +79,34 @@ def test_a_few_phrases_are_marked_or_else_the_whole_translation(risks, marked):
     (finding,) = doubt(Segment("", target), Estimate(20, words), 50, 0.5)
     assert [span.of(target) for span in finding.spans] == marked
     assert all(f'"{phrase}"' in finding.message for phrase in marked)
+
+
+def test_the_cache_forgets_its_oldest_results(monkeypatch):
+    monkeypatch.setattr("mtqe_plugin.engine.cache._MOST_ROWS", 2)
+    shown("a", "bb", "ccc")
+    assert shown("a", "bb", "ccc") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("config", "options", "threshold"),
+    [
+        ("", {}, 50),
+        ("sensitivity: LOW", {}, 35),
+        ("sensitivity: low", {"sensitivity": "high"}, 65),
+        ("threshold: 20", {"sensitivity": "high"}, 65),
+        ("threshold: 20\nsensitivity: high", {}, 20),
+        ("threshold: 20\noverrides: [{languages: cs, sensitivity: low}]", {}, 35),
+    ],
+)
+def test_sensitivity_moves_the_predictors_threshold(write, config, options, threshold):
+    write(".mtqe.yaml", config)
+    spy = Spy()
+    spy.threshold = 50
+    engine = Engine(Options("en", "cs", "spy", **options), Registry([spy]))
+    verdicts = engine.judge([Segment("Save", "u" * length) for length in (threshold - 1, threshold)])
+    assert ["low-confidence" in [finding.code for finding in v.findings] for v in verdicts] == [True, False]
+
+
+def test_a_borrowed_term_has_no_score_because_it_has_no_finding():
+    (verdict,) = judge(Spy(), "Landing page", source="Landing page")
+    assert (verdict.score, verdict.flagged) == (None, False)

@@ -44,8 +44,10 @@ class NumberCheck:
         if not _DIGIT.search(segment.source) and not _DIGIT.search(segment.target):
             return []
         source, target = masked(segment.source), masked(segment.target)
-        if changed := _changed_unit(source, target):
-            return [changed]
+        changed_unit = _changed_unit(source, target)
+        return [*filter(None, [changed_unit]), *self._other_values(segment, source, target)]
+
+    def _other_values(self, segment: Segment, source: str, target: str) -> list[Finding]:
         if _WRITTEN.findall(source) == _WRITTEN.findall(target) and not _NEEDS_READING.search(source):
             return []
         if is_blank(segment.target) or is_blank(segment.source) or segment.source == segment.target:

@@ -11,7 +11,7 @@ from mtqe_plugin.cli.console import say
 from mtqe_plugin.cli.running import create_engine, engine_output
 from mtqe_plugin.cli.tables import print_table
 from mtqe_plugin.corpus.lines import LinesCorpus, read_rows
-from mtqe_plugin.corpus.selecting import Selection, Weights, chrf_between, select
+from mtqe_plugin.corpus.selecting import Selection, chrf_between, select
 from mtqe_plugin.data import Segment
 from mtqe_plugin.engine.jobs import Job, abstentions, require_languages
 from mtqe_plugin.engine.reading import TOO_LONG, is_too_long
@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("is empty", arguments.source)
     sources, *systems = zip(*rows, strict=True)
     verdicts = _judge(arguments, sources, systems)
-    selection = select(verdicts, chrf_between(systems), Weights())
+    selection = select(verdicts, chrf_between(systems))
     for line, winner in enumerate(selection.winners.tolist()):
         verdict = verdicts[winner][line]
         record = {"line": line + 1, "system": str(paths[winner]), "score": verdict.score, "flagged": verdict.flagged}

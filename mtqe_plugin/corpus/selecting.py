@@ -14,15 +14,11 @@ Floats = NDArray[np.float64]
 
 _LINES_AT_ONCE = 2000
 
-
-@dataclass(frozen=True)
-class Weights:
-    """In points of chrF agreement. Chosen on the TED talks: see docs/corpora.md."""
-
-    score: float = 0.3  # for each point of the estimator's score
-    level: float = 2.0  # for each point of the system's mean
-    warning: float = 3.0
-    error: float = 30.0
+# What each is worth, in points of agreement. docs/corpora.md says how they were chosen.
+_SCORE, _MEAN_SCORE, _MEAN_AGREEMENT = 0.15, 4.0, 0.5
+_PENALTIES = {Severity.WARNING: 3.0, Severity.ERROR: 30.0}
+_VOID = 1000.0
+_LIKENESS_POWER = 8
 
 
 @dataclass(frozen=True)
@@ -49,19 +45,22 @@ def chrf_between(systems: Sequence[Sequence[str]]) -> Floats:
     return table
 
 
-def select(verdicts: Sequence[Sequence[Verdict]], between: Floats, weights: Weights) -> Selection:
+def select(verdicts: Sequence[Sequence[Verdict]], between: Floats) -> Selection:
     scores = np.array([[np.nan if v.score is None else v.score for v in system] for system in verdicts])
-    severities = np.array([[max((f.severity for f in v.findings), default=0) for v in system] for system in verdicts])
-    is_void = np.array([[v.score == 0 or not v.segment.target.strip() for v in system] for system in verdicts])
-    # Where a candidate has no score, the line's scores say nothing.
-    merit = weights.score * np.where(np.isnan(scores).any(axis=0), 0, scores)
-    merit -= weights.warning * (severities == Severity.WARNING) + weights.error * (severities == Severity.ERROR)
-
-    # Systems that are nearly the same share a vote, or they would elect one another.
-    likeness = np.clip(between.mean(axis=2) / 100, 0, 1) ** 8
+    penalties = np.array([list(map(_penalty, system)) for system in verdicts])
+    # Systems that are nearly the same share one vote, or they would elect one another.
+    likeness = (between.mean(axis=2) / 100) ** _LIKENESS_POWER
     np.fill_diagonal(likeness, 1)
-    votes = (1 - np.eye(len(verdicts))) * (1 - likeness) / likeness.sum(axis=1, keepdims=True)
-    agreement = np.einsum("vj,vjl->jl", votes, between) / np.maximum(votes.sum(axis=0), 1e-9)[:, None]
-    levels = (agreement + merit).mean(axis=1)
-    utility = agreement + merit + weights.level * levels[:, None] - 1000 * is_void
+    agreement = np.average(between, axis=0, weights=1 / likeness.sum(axis=1))
+    # A line's scores are of use only if every candidate has one, and a missing line says nothing of a system's level.
+    comparable = np.where(np.isnan(scores).any(axis=0), 0, scores)
+    is_whole = (penalties < _VOID).all(axis=0)
+    levels = (_MEAN_SCORE * comparable + _MEAN_AGREEMENT * agreement) @ is_whole / max(1, is_whole.sum())
+    utility = agreement + _SCORE * comparable + levels[:, None] - penalties
     return Selection(utility.argmax(axis=0), scores, agreement, levels)
+
+
+def _penalty(verdict: Verdict) -> float:
+    if verdict.score == 0 or not verdict.segment.target.strip():
+        return _VOID
+    return max((_PENALTIES.get(finding.severity, 0) for finding in verdict.findings), default=0)

@@ -59,7 +59,7 @@ def main() -> None:
         model.start_from(load_file(open_adapter(arguments.refine).weights))
     arguments.output.mkdir(parents=True, exist_ok=True)
     fit(model, batches, arguments.output / "checkpoint.pt", keep=arguments.keep, pace=arguments.pace)
-    export(model, encode(data.development(), tokenizer), arguments.output)
+    export(model, files, encode(data.development(), tokenizer), arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,83 +1,56 @@
-"""Measures a trained model on development data, and writes its model folder."""
+"""Writes a trained model's folder, calibrated on development data through the path that users run."""
 
 import json
-import logging
-import random
-from collections import defaultdict
-from dataclasses import dataclass
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
-from safetensors.torch import save
+from safetensors.numpy import save
 
-from mtqe_plugin.correlation import pearson
-from mtqe_plugin.model_folder import FORMAT_VERSION, MANIFEST_NAME
-from mtqe_plugin.predictors.neural.adapter import SENTENCE_OUTPUTS, WEIGHTS_NAME, blended_rating
+from mtqe_plugin.model_folder import FORMAT_VERSION, MANIFEST_NAME, Arrays
+from mtqe_plugin.predictors.neural.adapter import BLEND_NAME, WEIGHTS_NAME, Adapter
+from mtqe_plugin.predictors.neural.bert import PRUNED, kept_channels
+from mtqe_plugin.predictors.neural.graph import write_graph
 from mtqe_plugin.predictors.neural.labse import LABSE
-from mtqe_plugin.training.batches import Row, collate, group_by_length
-from mtqe_plugin.training.mlqe import PAIRS
+from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
+from mtqe_plugin.predictors.neural.store import ModelFiles
+from mtqe_plugin.training.batches import Row
+from mtqe_plugin.training.calibration import calibrate
 from mtqe_plugin.training.model import Estimator
 
-log = logging.getLogger(__name__)
 
-# The threshold flags this share of the good translations in the development data.
-_FALSE_ALARMS = 0.02
-_WORD_CUTS = np.arange(-1.5, 0.55, 0.05)
-
-
-@dataclass(frozen=True)
-class _Prediction:
-    row: Row
-    rating: float
-    words: list[tuple[float, bool]]  # the logit of each target word, and whether it is bad
-
-
-def export(model: Estimator, development: list[Row], folder: Path) -> None:
-    groups = _predict(model, development)
-    pearsons = [
-        pearson([p.rating for p in groups[pair]], [p.row.example.labels["z"][0] for p in groups[pair]]) or 0.0
-        for pair in PAIRS
-    ]
-    words = [np.array([word for p in groups[pair] for word in p.words]).T for pair in PAIRS]
-    mcc, cut = max((np.mean([pearson(logits >= cut, bad) or 0.0 for logits, bad in words]), cut) for cut in _WORD_CUTS)
-    threshold = round(float(np.quantile([p.rating for p in groups["good"]], _FALSE_ALARMS)))
-    log.info("development: mean Pearson %.3f %s, word MCC %.3f", np.mean(pearsons), np.round(pearsons, 3), mcc)
-    for name, group in sorted(groups.items()):
-        log.info(
-            "below the threshold of %d: %.1f%% of %s",
-            threshold,
-            100 * np.mean([p.rating < threshold for p in group]),
-            name,
-        )
-
-    weights = model.state_dict()
+def export(model: Estimator, files: ModelFiles, development: list[Row], folder: Path) -> None:
+    weights = adapter_of(model)
+    calibration = calibrate(development, run_as_shipped(weights, files, development))
+    weights[BLEND_NAME] = np.array(calibration.blend, np.float32)
     # Moves the best cut between good and bad words to a risk of one half.
-    weights["word_out.bias"] = weights["word_out.bias"] - float(cut)
-    (folder / WEIGHTS_NAME).write_bytes(save({name: tensor.half() for name, tensor in weights.items()}))
+    weights["word_out.bias"] -= calibration.word_cut
+    (folder / WEIGHTS_NAME).write_bytes(save(weights))
     manifest = {
         "format": FORMAT_VERSION,
         "predictor": "neural",
         "encoder_revision": LABSE.revision,
-        "threshold": threshold,
+        "threshold": calibration.threshold,
     }
     (folder / MANIFEST_NAME).write_text(json.dumps(manifest, indent=2) + "\n")
 
 
-def _predict(model: Estimator, rows: list[Row]) -> dict[str, list[_Prediction]]:
-    groups = defaultdict(list)
-    with torch.no_grad(), torch.compiler.set_stance("force_eager"):
-        for together in group_by_length(rows, random.Random(0)):
-            batch = collate(together)
-            sentences, tokens = model(batch.ids, batch.sides)
-            ratings = [
-                blended_rating(dict(zip(SENTENCE_OUTPUTS, outputs, strict=True))) for outputs in sentences.tolist()
-            ]
-            for row, rating, logits in zip(together, ratings, batch.pooled(tokens).tolist(), strict=True):
-                words = [
-                    (logit, bad)
-                    for logit, (positions, bad, _) in zip(logits, row.words, strict=False)
-                    if row.window.sides[positions[0]]
-                ]
-                groups[row.example.group].append(_Prediction(row, rating, words))
-    return groups
+def adapter_of(model: Estimator) -> Arrays:
+    """What pruned units were given is zeroed, so that the file packs smaller."""
+    weights = {name: tensor.half().numpy().copy() for name, tensor in model.state_dict().items()}
+    for number in range(len(model.stack)):
+        for name, (units, is_output) in PRUNED.items():
+            factor = (
+                weights[f"layers.{number}.{name}.lora_b"] if is_output else weights[f"layers.{number}.{name}.lora_a"].T
+            )
+            factor[kept_channels(name, weights[f"layers.{number}.{units}"] == 0)] = 0
+    return weights
+
+
+def run_as_shipped(weights: Arrays, files: ModelFiles, rows: list[Row]) -> list[WindowResult]:
+    with tempfile.TemporaryDirectory() as scratch:
+        adapter = Adapter(Path(scratch), "", LABSE.revision, 0)
+        adapter.weights.write_bytes(save(weights))
+        write_graph(files.layers, adapter.weights, graph := Path(scratch, "graph.onnx"))
+        return Runtime(replace(files, graph=graph), adapter).run([row.window for row in rows])

@@ -1,7 +1,8 @@
 """The model folder of the `neural` predictor: `model.json` and `adapter.safetensors`."""
 
 import hashlib
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,11 +17,29 @@ FAULTS = ("unrelated", "incomplete", "added", "reversed")
 # The rating output is (rating - centre) / scale. All after the third are logits. An adapter may end after the fifth.
 SENTENCE_OUTPUTS = ("rating", "z", "hter", *FAULTS, "critical")
 RATING_CENTRE, RATING_SCALE = 70.0, 25.0
+# Ratings within this margin of either end are squeezed, so that they keep their order.
+_MARGIN = 10.0
+# The tensor that weighs `evidence` into a rating, and what stands for it in an adapter that has none.
+BLEND_NAME, PLAIN_BLEND = "blend", (RATING_CENTRE, RATING_SCALE / 2, RATING_SCALE / 2)
 
 
-def blended_rating(outputs: Mapping[str, float]) -> float:
-    """The rating sets the level. The z-score, which is free of each rater's habits, ranks better."""
-    return RATING_CENTRE + RATING_SCALE * (outputs["rating"] + outputs["z"]) / 2
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def evidence(outputs: Mapping[str, float]) -> list[float]:
+    """A constant, the three regressions, and the chance of each fault."""
+    values = list(outputs.values())
+    return [1.0, *values[:3], *map(sigmoid, values[3:])]
+
+
+def blended_score(outputs: Mapping[str, float], blend: Sequence[float]) -> float:
+    rating = sum(weight * value for weight, value in zip(blend, evidence(outputs), strict=False))
+    if rating < _MARGIN:
+        return _MARGIN * math.exp(rating / _MARGIN - 1)
+    if rating > 100 - _MARGIN:
+        return 100 - _MARGIN * math.exp((100 - rating) / _MARGIN - 1)
+    return rating
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 
 from mtqe_plugin.data import Estimate, Segment, Span, WordRisk
-from mtqe_plugin.predictors.neural.adapter import blended_rating
-from mtqe_plugin.predictors.neural.heads import Reading, sigmoid
+from mtqe_plugin.predictors.neural.adapter import sigmoid
+from mtqe_plugin.predictors.neural.heads import Reading
 from mtqe_plugin.predictors.neural.inputs import Window, lay_out
 from mtqe_plugin.predictors.neural.runtime import Runtime, WindowResult
 from mtqe_plugin.predictors.neural.windows import divide
@@ -18,9 +18,12 @@ from mtqe_plugin.text.choices import wordings
 from mtqe_plugin.text.prose import STAND_IN, to_prose
 from mtqe_plugin.text.words import split_words
 
-_REASONS = {"unrelated": "it may translate something else", "incomplete": "part of the source may be missing"}
-# Ratings within this margin of either end are squeezed, so that they keep their order.
-_MARGIN = 10.0
+_REASONS = {
+    "unrelated": "it may translate something else",
+    "incomplete": "part of the source may be missing",
+    "added": "it may add something that the source does not say",
+    "reversed": "it may say the opposite of the source",
+}
 _MOST_WORDINGS = 100
 
 _Origins = list[Sequence[int]]  # for each token, where its characters are in the segment
@@ -72,22 +75,23 @@ class Estimator:
 
 
 def _combine(segment: Segment, pieces: list[_Piece], results: list[WindowResult]) -> Reading:
-    scores = [_score(result.outputs) for result in results]
+    scores = [result.score for result in results]
     worst = scores.index(min(scores))
     # The worst wording decides. Halfway to its worst window, because a mean would hide one bad passage.
     same_wording = [index for index, piece in enumerate(pieces) if piece.wording == pieces[worst].wording]
     lengths = {index: len(pieces[index].window.ids) for index in same_wording}
     mean = sum(scores[index] * length for index, length in lengths.items()) / sum(lengths.values())
-    reasons = [reason for output, reason in _REASONS.items() if results[worst].outputs[output] > 0]
+    suspicions = {fault: logit for fault, logit in results[worst].outputs.items() if fault in _REASONS and logit > 0}
+    fault = "unrelated" if "unrelated" in suspicions else max(suspicions, key=suspicions.__getitem__, default=None)
     tokens = _tokens_of_words(segment.target, [origins for piece in pieces for origins in piece.target_origins])
     logits = [logit for result in results for logit in result.target_logits]
     omitted: tuple[Span, ...] = ()
-    if reasons[:1] == [_REASONS["incomplete"]]:
+    if fault == "incomplete":
         source_tokens = _tokens_of_words(segment.source, pieces[worst].source_origins)
         source_words = _word_risks(source_tokens, results[worst].source_logits)
         omitted = riskiest_stretch([w for w in source_words if any(map(str.isalnum, segment.source[w.start : w.end]))])
     score = (mean + scores[worst]) / 2
-    estimate = Estimate(score, _word_risks(tokens, logits), tuple(reasons[:1]), omitted=omitted)
+    estimate = Estimate(score, _word_risks(tokens, logits), (_REASONS[fault],) if fault else (), omitted=omitted)
     inner = np.array([np.append(results[index].outputs["hter"], results[index].hidden) for index in lengths])
     hter, *hidden = np.average(inner, axis=0, weights=list(lengths.values())).tolist()
     features = np.array([score, hter, math.log(sum(lengths.values())), *hidden])
@@ -110,15 +114,6 @@ def riskiest_stretch(words: Sequence[WordRisk]) -> tuple[Span, ...]:
         if excess > most:
             most, best = excess, (Span(start, word.end),)
     return best
-
-
-def _score(outputs: dict[str, float]) -> float:
-    rating = blended_rating(outputs)
-    if rating < _MARGIN:
-        return _MARGIN * math.exp(rating / _MARGIN - 1)
-    if rating > 100 - _MARGIN:
-        return 100 - _MARGIN * math.exp((100 - rating) / _MARGIN - 1)
-    return rating
 
 
 def _tokens_of_words(text: str, tokens: _Origins) -> dict[Span, list[int]]:

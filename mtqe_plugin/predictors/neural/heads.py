@@ -1,6 +1,5 @@
 """The heads that `mtqe train` fits to a team's labels, on top of an adapter."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from mtqe_plugin.data import Estimate
 from mtqe_plugin.model_folder import TrainedModel
+from mtqe_plugin.predictors.neural.adapter import sigmoid
 from mtqe_plugin.predictors.regression import Floats, Regression
 
 SCORE, HTER = range(2)  # the first of a reading's features
@@ -48,7 +48,3 @@ class Heads:
             for index, row in reading.words.items():
                 words[index] = words[index]._replace(risk=sigmoid(float(row @ weights[:-1] + weights[-1])))
         return replace(reading.estimate, score=score, words=tuple(words))
-
-
-def sigmoid(logit: float) -> float:
-    return 0.5 + 0.5 * math.tanh(logit / 2)

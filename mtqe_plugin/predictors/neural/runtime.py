@@ -14,7 +14,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from mtqe_plugin.predictors.neural.adapter import SENTENCE_OUTPUTS, Adapter
+from mtqe_plugin.predictors.neural.adapter import BLEND_NAME, PLAIN_BLEND, SENTENCE_OUTPUTS, Adapter, blended_score
 from mtqe_plugin.predictors.neural.inputs import Window
 from mtqe_plugin.predictors.neural.store import ModelFiles
 
@@ -28,6 +28,7 @@ class WindowResult(NamedTuple):
     source_logits: list[float]  # of each token being mistranslated or left out
     hidden: NDArray[np.float32]  # the sentence head's units
     target_states: NDArray[np.float16] | None  # only where they were asked for
+    score: float
 
 
 def _cores() -> int:
@@ -63,6 +64,8 @@ class Runtime:
                 name: [weights.get_tensor(f"{name}.{part}").astype(np.float32) for part in ("weight", "bias")]
                 for name in ("sentence_hidden", "sentence_out", "word_out")
             }
+            names = weights.keys()
+            self._blend = weights.get_tensor(BLEND_NAME).tolist() if BLEND_NAME in names else PLAIN_BLEND
 
     def run(self, windows: Sequence[Window], *, keep_states: bool = False) -> list[WindowResult]:
         """Only windows of one length share a batch, so there is no padding to sway a result."""
@@ -102,7 +105,8 @@ class Runtime:
         outputs = dict(zip(SENTENCE_OUTPUTS, self._linear("sentence_out", hidden).tolist(), strict=False))
         logits = self._linear("word_out", states)[:, 0].tolist()
         kept = states[1 : in_target - 1].astype(np.float16) if keep_states else None
-        return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1], hidden, kept)
+        score = blended_score(outputs, self._blend)
+        return WindowResult(outputs, logits[1 : in_target - 1], logits[in_target:-1], hidden, kept, score)
 
     def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         weight, bias = self._heads[name]
