@@ -16,7 +16,7 @@ COUNT = 3000
 def cluster(probe, write):
     write("c.en", "".join(f"Line {n}\n" for n in range(COUNT)))
     write("c.cs", "".join(f"Řádek {n}{' zle' * (n % 3)}\n" for n in range(COUNT)))
-    with LocalCluster(2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as running:
+    with LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as running:
         yield running
 
 
@@ -51,6 +51,7 @@ def test_a_killed_worker_changes_nothing(cluster, mtqe, probe, command):
     scored = len((probe / "seen").read_text(encoding="utf-8").splitlines())
     with Client(cluster, set_as_default=False) as client:
         pids = set(client.run(os.getpid).values())
+    assert len(pids) == 2
     (probe / "loads").unlink()
     kill_a_worker_while_it_scores(probe, min(pids))
     assert run("spread", "--scheduler", cluster.scheduler_address) == alone

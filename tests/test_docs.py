@@ -35,7 +35,10 @@ def test_the_api_examples(monkeypatch, capsys):
 @pytest.mark.usefixtures("model")
 def test_the_commands_on_the_example_files(write, mtqe):
     shutil.copytree(ROOT / "examples", "examples")
-    pages = ["README.md", *(f"docs/{name}.md" for name in ("commands", "corpora", "research", "files", "metrics", "own-predictor"))]
+    pages = [
+        "README.md",
+        *(f"docs/{name}.md" for name in ("commands", "corpora", "research", "files", "metrics", "own-predictor")),
+    ]
     lines = "".join(block for page in pages for block in blocks(page, "sh")).splitlines()
     for line in (line for line in lines if line.startswith("mtqe ") and "examples/" in line):
         outcome = mtqe(*shlex.split(line.partition(" > ")[0], comments=True)[1:])

@@ -11,11 +11,11 @@ from mtqe_plugin.training.example import Example
 from mtqe_plugin.training.planting import Planter
 
 # Drawn afresh for each epoch.
-DRAWS = {"chromium": 26_000, "catalogues": 10_000, "news": 13_000, "post-edits": 8_000}
+DRAWS = {"chromium": 17_000, "catalogues": 10_000, "news": 9_000, "post-edits": 5_000}
 DEVELOPMENT_DRAWS = {"catalogues": 8_000, "news": 4_000}
-# Each epoch sees two of the ratings' three parts, and one part of the others.
+# Each epoch sees three of the ratings' four parts, and one part of the others.
 # The talks have only 500 distinct sources, which are soon learnt by heart.
-_RATED_PARTS, _CRITICAL_PARTS, _MQM_PARTS = 3, 2, 3
+_RATED_PARTS, _CRITICAL_PARTS, _MQM_PARTS = 4, 2, 3
 # Of MLQE-PE's dev split, only every fifth row is held out.
 _RATED_HELD_OUT = 5
 # The critical errors' dev split is kept for reporting, so every twentieth row of their train split stands in for it.
@@ -44,7 +44,7 @@ class Data:
             yield [
                 *(row for index, row in enumerate(rated) if (index + epoch) % _RATED_PARTS),
                 *talks[epoch % _MQM_PARTS :: _MQM_PARTS],
-                *critical[epoch % _CRITICAL_PARTS :: _CRITICAL_PARTS],
+                *(row for index, row in enumerate(critical) if (index + epoch) % _CRITICAL_PARTS or _is_european(row)),
                 *(example for name, size in DRAWS.items() for example in planter.draw(good[name], size, rng)),
             ]
 
@@ -77,3 +77,8 @@ class Data:
 
 def _share(rows: Iterable[Example], every: int, split: str) -> list[Example]:
     return [row for index, row in enumerate(rows) if (index % every == 0) == (split == "dev")]
+
+
+def _is_european(row: Example) -> bool:
+    """Those pairs have the most critical errors to learn from, so every epoch sees them whole."""
+    return row.group.endswith(("en-cs", "en-de"))

@@ -13,16 +13,17 @@ from mtqe_plugin.training.draft import Draft
 from mtqe_plugin.training.example import Example
 
 _MIX: dict[Callable[[Draft], Example | None], float] = {
-    faults.good: 36,
-    word_faults.good_with_negation: 9,
-    faults.unrelated: 8,
+    faults.good: 31,
+    word_faults.good_with_negation: 11,
+    word_faults.good_with_opposite: 6,
+    faults.unrelated: 9,
     faults.similar: 4,
-    faults.cut: 8,
+    faults.cut: 9,
     faults.cut_clause: 3,
     faults.joined: 2,
     faults.partly_copied: 1,
-    word_faults.negation_removed: 9,
-    word_faults.negation_added: 2.5,
+    word_faults.negation_removed: 6.5,
+    word_faults.negation_added: 2,
     word_faults.confused: 6,
     word_faults.wrong_name: 2.5,
     word_faults.wrong_number: 1,

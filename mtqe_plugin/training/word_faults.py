@@ -15,6 +15,10 @@ from mtqe_plugin.training.example import NO_FAULT, WORD, Example, at_least, at_m
 from mtqe_plugin.training.faults import critical, good, without
 
 _AUXILIARY = regex.compile(r"\b(?:is|are|was|were|will|can|should|must|could|would|ha(?:s|ve|d)(?= been))\b(?= \w)")
+_NEGATIVE = regex.compile(
+    r"(?:un(?!d|i|t)|dis(?!p|t|c[ouv])|non)\w{4,}|in(?:valid|correct|active|secure|compatible|sufficient|complete)|\w{3,}less"
+    r"|never|nothing|nobody|none|neither|nor|without|only|empty|missing|fail\w*|den(?:y|ied)|refused?|false|wrong|hardly"
+)
 _NAME = regex.compile(r"(?<=\p{Ll},? )\p{Lu}\p{Ll}{3,}\b")
 _NUMBER = regex.compile(r"(?<![\d.,])[0-9]+(?![.,]?\d)")
 # Without spaces, two of these letters pass for a word, but are none.
@@ -61,7 +65,14 @@ def good_with_negation(draft: Draft) -> Example | None:
         for side in SIDES:
             draft.replace(side, *negations[side][0])
         return _still_good(draft)
-    return good(draft) if any(negations) else None
+    is_lopsided = len(negations[0]) != len(negations[1]) and draft.corpus.languages[1] in _NEGATIONS
+    return good(draft) if is_lopsided or (any(negations) and draft.rng.random() < 0.4) else None
+
+
+def good_with_opposite(draft: Draft) -> Example | None:
+    """Or the model would suspect every "invalid" and "never", which it meets mostly in faults."""
+    words = WORD.findall(draft.texts[0].lower())
+    return good(draft) if any(_NEGATIVE.fullmatch(word) for word in words) else None
 
 
 def negation_removed(draft: Draft) -> Example | None:
@@ -94,7 +105,8 @@ def negation_added(draft: Draft) -> Example | None:
 
 
 def _reversed(draft: Draft, group: str) -> Example:
-    return draft.example(group, critical(25, -1.8, reversed=1))
+    # Bounded below too, so that a mere suspicion does not bring a good translation under the threshold.
+    return draft.example(group, critical(35, -1.3, reversed=1) | {"rating": (20, 35), "z": (-1.8, -1.3)})
 
 
 def confused(draft: Draft) -> Example | None:
