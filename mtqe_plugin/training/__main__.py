@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import random
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
@@ -45,6 +46,9 @@ def _parse_arguments() -> Namespace:
 
 def main() -> None:
     arguments = _parse_arguments()
+    # oneDNN compiles a kernel for each shape of product. Its usual 1,024 are too few for layers of unequal width.
+    for cache in ("ONEDNN_PRIMITIVE", "ONEDNN_KERNEL"):
+        os.environ.setdefault(f"{cache}_CACHE_CAPACITY", "12000")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("mtqe_plugin").setLevel(logging.INFO)
     files = NeuralPredictor(PredictorSetup(locations.cache_dir(), None, locations.encoder_dir())).store.ready_files()

@@ -61,10 +61,16 @@ def _word_positions(
     return [(positions, bad, weight) for positions, bad in covered if positions]
 
 
+def _padded_length(row: Row) -> int:
+    """Each new shape of batch costs a compilation of the products' kernels, so long rows share lengths."""
+    step = 2 if len(row.window.ids) <= 80 else 8
+    return step * math.ceil(len(row.window.ids) / step)
+
+
 def group_by_length(rows: list[Row], rng: random.Random) -> list[list[Row]]:
     groups: list[list[Row]] = [[]]
     for row in sorted(rows, key=lambda row: (len(row.window.ids), rng.random())):
-        if len(groups[-1]) == _BATCH_ROWS or (len(groups[-1]) + 1) * len(row.window.ids) > _BATCH_TOKENS:
+        if len(groups[-1]) == _BATCH_ROWS or (len(groups[-1]) + 1) * _padded_length(row) > _BATCH_TOKENS:
             groups.append([])
         groups[-1].append(row)
     rng.shuffle(groups)
@@ -72,7 +78,7 @@ def group_by_length(rows: list[Row], rng: random.Random) -> list[list[Row]]:
 
 
 def collate(rows: list[Row]) -> Batch:
-    length = max(len(row.window.ids) for row in rows)
+    length = max(map(_padded_length, rows))
     most_words = max(1, *(len(row.words) for row in rows))
 
     def padded(lists: Iterable[list[int] | list[float]], width: int, fill: float) -> Tensor:
