@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from mtqe_plugin.documents import TextFile
 from mtqe_plugin.errors import InputError
 
 MAX_FILE_BYTES = 200 * 2**20
+_GZIP = b"\x1f\x8b"
 
 
 class Files:
@@ -34,6 +36,8 @@ def atomically(path: Path) -> Iterator[Path]:
     try:
         yield partial
         to_disk(partial)
+        if path.exists():
+            shutil.copymode(path, partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -65,6 +69,8 @@ def read_text(path: Path) -> TextFile:
 
 
 def decode(path: Path, data: bytes, encoding: str) -> TextFile:
+    if data.startswith(_GZIP):
+        raise InputError("is packed with gzip; unpack it first", path)
     try:
         file = TextFile(path, data.decode(encoding).removeprefix("\ufeff"))
     except UnicodeDecodeError as error:

@@ -22,7 +22,7 @@ def require_plottable(path: Path) -> None:
     if not path.parent.is_dir():
         raise ConfigError("cannot be written: its folder does not exist", path)
     if not find_spec("matplotlib"):
-        raise ConfigError("a plot needs matplotlib; run 'pip install matplotlib'")
+        raise ConfigError("a plot needs matplotlib; install mtqe with its 'plot' extra")
 
 
 @contextmanager

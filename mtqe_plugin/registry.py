@@ -1,5 +1,6 @@
 """Finds plugins, and keeps one plugin's failure from the others."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -36,6 +37,8 @@ class Registered:
         except (MtqeError, BrokenPipeError):
             raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:  # no fault of the component's
+                raise
             raise self.failure(error) from error
 
     def create(self, *arguments: Any, **options: Any) -> Any:
@@ -61,6 +64,8 @@ class Registry:
 
     def get(self, kind: str, name: str) -> Registered:
         if name not in self._components[kind]:
+            if other := next((other for other in KINDS if name in self._components[other]), None):
+                raise ConfigError(f"'{name}' is a {other}, not a {kind}; 'mtqe plugins' lists each kind")
             raise ConfigError(f"no {kind} is named '{name}'; {suggest(name, self._components[kind])}")
         return self._components[kind][name]
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mtqe_plugin import Registry
 from mtqe_plugin.config import Settings
 from mtqe_plugin.corpus import filtering, memory
 from mtqe_plugin.corpus.opening import open_corpus
@@ -148,7 +149,7 @@ def test_a_translation_memory_gives_two_that_are_valid(sift, write, encoding):
 def test_a_memory_is_cut_at_its_units_wherever_the_blocks_end(write, monkeypatch, texts, between, block):
     monkeypatch.setattr(memory, "_BLOCK", block)
     content = tmx([(text, text) for text in texts], between)
-    corpus = open_corpus(write("m.tmx", content), None, Settings())
+    corpus = open_corpus(write("m.tmx", content), None, Settings(), Registry())
     units = list(corpus.units())
     assert corpus.head + "".join(unit.texts[0] for unit in units) + corpus.tail == content
     expected = [unit.findtext("tuv/seg") for unit in ElementTree.fromstring(content).iter("tu")]
@@ -164,7 +165,9 @@ def test_a_memory_is_cut_at_its_units_wherever_the_blocks_end(write, monkeypatch
         ("m.tmx", tmx(PAIRS).replace("Wait", "A & B"), ("m.tmx",), "m.tmx:8:"),
         ("m.tmx", tmx(PAIRS)[:-30], ("m.tmx",), "m.tmx:10:"),
         ("t.csv", 'en,cs\n"Hello,Ahoj\nBye,Pa\n', ("t.csv",), "t.csv:2: error: a quote in this row is never closed"),
-        ("a.po", "", ("a.po",), "a.po: error: is not TMX, TSV or CSV"),
+        ("a.po", "", ("a.po",), "a.po: error: is not TMX, TSV, CSV or plain text"),
+        ("t.tsv", "a\tb", ("t.tsv", *LINES[:2]), "t.tsv: error: holds its own source text"),
+        ("c.cs", "a", (*LINES[:3], "-"), "-: error: is a folder or a pipe"),
         ("c.txt", text(PAIRS, 1), (*LINES[:3], "c.txt"), "c.txt: error: the target language is unknown"),
         ("out/kept/c.en", "mine", LINES, "out/kept/c.en: error: is not from a filter"),
     ],
@@ -186,6 +189,40 @@ def test_its_own_output_is_never_replaced_while_it_is_the_input(sift):
     outcome = sift("--source", "out/kept/c.en", "--target", "out/kept/c.cs", "--threshold", "95")
     assert (outcome.status, len(lines_of("out/kept/c.en"))) == (2, 2)
     assert "is the input" in outcome.err
+
+
+def test_it_touches_only_files_that_it_wrote(sift, write):
+    mine = [write(name, "mine") for name in ("out/kept/.thesis.partial", "out/kept/t.tsv")]
+    left_by_a_kill = write("out/kept/.c.cs.77.partial", "")
+    assert sift().status == 0
+    write("t.tsv", "en\tcs\nYes\tAno\n")
+    assert sift("t.tsv").status == 2
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert not left_by_a_kill.exists()
+
+
+def test_a_doubt_that_the_config_switches_off_rejects_nothing(sift, write):
+    write(".mtqe.yaml", "severity: {low-confidence: info}")
+    sift()
+    assert lines_of("out/kept/c.en") == [PAIRS[index][0] for index in (0, 1, 5, 6)]
+
+
+def test_odd_rows_of_a_tsv_without_a_header(sift, write):
+    kept = ['Say it\t"Řekni to', "English\tFrench", '"Line one.\nLine two."\t"Řádek jedna.\nŘádek dva."', 'So"\tTak"']
+    rejected = ["Take 3\tVezmi 7", "I have\ta car.\tMám auto."]
+    write("c.en-cs.tsv", "\n".join([rejected[0], *kept, rejected[1], *["Yes\tAno"] * 4]))
+    assert sift("c.en-cs.tsv").status == 0
+    assert lines_of("out/kept/c.en-cs.tsv") == "\n".join(kept).splitlines() + ["Yes\tAno"] * 4
+    assert [line.split("\t")[::2] for line in lines_of("out/reasons.tsv")[1:]] == [
+        ["1", "number-changed"],
+        ["8", "syntax-row"],
+    ]
+
+
+def test_a_given_language_rejects_the_units_that_lack_it(sift, write):
+    write("m.tmx", tmx([PAIRS[0], PAIRS[0]]).replace('"cs"', '"de"', 1))
+    assert sift("m.tmx", "--target-lang", "cs").status == 0
+    assert [unit.get("tuid") for unit in ElementTree.parse("out/kept/m.tmx").iter("tu")] == ["1"]
 
 
 def test_a_second_run_in_the_same_folder_is_refused(sift):

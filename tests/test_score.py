@@ -11,7 +11,8 @@ import pytest
 import sacrebleu
 from plugged import add_metric, pipe
 
-from mtqe_plugin.metrics import significance, streams
+from mtqe_plugin import streams
+from mtqe_plugin.metrics import significance
 
 __all__ = ["add_metric", "pipe"]
 

@@ -58,6 +58,13 @@ def test_two_systems_that_are_nearly_one_do_not_elect_each_other(select, write):
     assert select("x.cs", "y.cs", "good.cs").out.splitlines() == BEST
 
 
+def test_a_system_that_crashed_does_not_sway_the_others(select, write):
+    write("good.cs", "\n".join(BEST))
+    write("longer.cs", "\n".join([f"{BEST[0]} zle", *(f"{line} tedy" for line in BEST[1:])]))
+    write("blank.cs", "\n" * len(BEST))
+    assert select("longer.cs", "good.cs", "blank.cs").out.splitlines() == BEST
+
+
 def test_a_short_file_is_named(select, write):
     write("b.cs", "Ahoj\n")
     outcome = select(*SYSTEMS)

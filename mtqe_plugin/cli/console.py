@@ -1,12 +1,13 @@
 """Messages and progress, all on standard error."""
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, TextIO
 
 from mtqe_plugin.errors import MtqeError
 from mtqe_plugin.reporters.terminal import printable
@@ -25,7 +26,15 @@ def say_error(error: MtqeError) -> None:
 def _print(line: str) -> None:
     # Where a bar may be showing, tqdm takes it away first.
     write = sys.modules["tqdm"].tqdm.write if "tqdm" in sys.modules and sys.stderr.isatty() else print
-    write(printable(line), file=sys.stderr)
+    try:
+        write(printable(line), file=sys.stderr)
+    except OSError:  # A message that cannot be shown must not change the results or the exit status.
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Python would try the same failing flush again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Handler(logging.Handler):

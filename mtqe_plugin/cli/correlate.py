@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from mtqe_plugin.cli.console import progress_bar, say
+from mtqe_plugin.cli.console import say
 from mtqe_plugin.cli.labelled import reading_engine
+from mtqe_plugin.cli.running import NO_SCORES, engine_output
 from mtqe_plugin.cli.tables import print_table
+from mtqe_plugin.config import NO_PREDICTOR
 from mtqe_plugin.data import Segment
 from mtqe_plugin.engine import Engine, Options
 from mtqe_plugin.errors import ConfigError
@@ -100,11 +102,14 @@ def _metric(engine: Engine, name: str) -> Measure:
 
 
 def _predictor(arguments: Namespace, name: str) -> Measure:
-    return Measure(name, partial(_scores, Engine(Options(arguments.source_lang, arguments.target_lang, name))))
+    if name == NO_PREDICTOR:
+        raise ConfigError(NO_SCORES)
+    options = Options(arguments.source_lang, arguments.target_lang, name, use_cache=not arguments.no_cache)
+    return Measure(name, partial(_scores, Engine(options)))
 
 
 def _scores(engine: Engine, segments: Sequence[Segment]) -> list[float | None]:
-    with progress_bar() as progress:
+    with engine_output() as progress:
         return [verdict.score for verdict in engine.judge(segments, progress)]
 
 

@@ -17,14 +17,15 @@ from mtqe_plugin.cli.running import (
     input_path,
     score_one_file,
 )
+from mtqe_plugin.corpus.units import is_plain_text, unpacked
 from mtqe_plugin.data import Estimate, Span
 from mtqe_plugin.engine import Engine
 from mtqe_plugin.engine.jobs import abstentions
-from mtqe_plugin.engine.reading import format_of
 from mtqe_plugin.engine.scoring import Progress, uniform_risks
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.report import Verdict
-from mtqe_plugin.reporters.terminal import json_line, printable, tsv_row
+from mtqe_plugin.reporters.rows import json_line, tsv_row
+from mtqe_plugin.reporters.terminal import printable
 
 _TSV_COLUMNS = ("line", "score", "flagged", "source", "target", "reason")
 _STREAMED_FROM_BYTES = 2**20
@@ -50,11 +51,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _is_corpus(engine: Engine, path: Path, source: Path | None) -> bool:
-    """Packed files and long plain text are read as a stream. A pipe cannot be counted first, so it is read whole."""
-    if any(file.suffix.lower() == ".gz" for file in filter(None, (path, source))):
-        return True
-    is_long = source and os.path.isfile(source) and os.path.isfile(path) and path.stat().st_size > _STREAMED_FROM_BYTES
-    return bool(is_long) and format_of(path, engine.registry).component.name == "text"
+    """Plain text that is packed or long is read as a stream. A pipe cannot be counted first, so it is read whole."""
+    if not (source and is_plain_text(path, engine.registry)):
+        return False
+    is_long = os.path.isfile(source) and os.path.isfile(path) and path.stat().st_size > _STREAMED_FROM_BYTES
+    return is_long or (source, path) != (unpacked(source), unpacked(path))
 
 
 def _stream(engine: Engine, arguments: Namespace, progress: Progress) -> Iterator[_Placed]:
@@ -62,7 +63,7 @@ def _stream(engine: Engine, arguments: Namespace, progress: Progress) -> Iterato
     from mtqe_plugin.corpus.opening import open_corpus
 
     path = input_path(arguments)
-    corpus = open_corpus(path, arguments.source, engine.settings(path))
+    corpus = open_corpus(path, arguments.source, engine.settings(path), engine.registry)
     unscored: Counter[str] = Counter()
     for placed in judge_corpus(engine, corpus, progress):
         if any(verdict.segment.is_checked and not verdict.estimate for _, verdict in placed):

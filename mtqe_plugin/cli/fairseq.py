@@ -11,7 +11,8 @@ from mtqe_plugin.cli.console import say
 from mtqe_plugin.cli.yardsticks import chosen_yardsticks
 from mtqe_plugin.data import Segment
 from mtqe_plugin.errors import ConfigError, InputError
-from mtqe_plugin.metrics.streams import read_lines
+from mtqe_plugin.reporters.rows import json_line
+from mtqe_plugin.streams import read_lines
 from mtqe_plugin.toolkits.fairseq import Generation, read_generation
 from mtqe_plugin.toolkits.subwords import join_subwords
 from mtqe_plugin.toolkits.yardsticks import Estimator, Yardstick, require_inputs, result_line
@@ -76,4 +77,4 @@ def _print_segments(numbers: list[int], segments: list[Segment], yardsticks: lis
             for record, score in zip(records, yardstick.score_each(segments), strict=True):
                 record["scores"][yardstick.name] = score and round(score, width)
     for record in records:
-        print(json.dumps(record))
+        print(json_line(record))

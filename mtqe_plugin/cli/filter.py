@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from mtqe_plugin.cli.console import say
-from mtqe_plugin.cli.running import connected, create_engine, engine_output, input_path
+from mtqe_plugin.cli.running import NO_SCORES, connected, create_engine, engine_output, input_path
+from mtqe_plugin.config import NO_PREDICTOR
 from mtqe_plugin.corpus.filtering import filter_corpus
 from mtqe_plugin.corpus.opening import open_corpus
 from mtqe_plugin.corpus.outputs import Outputs
@@ -15,13 +16,17 @@ _PARTS_FOR_A_WORKER = 2
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.keep is not None and (arguments.threshold is not None or arguments.sensitivity):
+    sets_threshold = arguments.threshold is not None or arguments.sensitivity
+    if arguments.keep is not None and sets_threshold:
         raise ConfigError("--keep sets the threshold itself; give it without --threshold and --sensitivity")
+    if arguments.predictor == NO_PREDICTOR and (sets_threshold or arguments.keep):
+        raise ConfigError(NO_SCORES)
     path = input_path(arguments)
     arguments.no_cache = True  # The journal holds the scores, and a corpus would push all else out of the cache.
     with connected(arguments) as cluster, engine_output("filtering") as progress:
-        sifter = Sifter(create_engine(arguments, cluster), path)
-        corpus = open_corpus(path, arguments.source, sifter.settings)
+        engine = create_engine(arguments, cluster)
+        sifter = Sifter(engine, path)
+        corpus = open_corpus(path, arguments.source, sifter.settings, engine.registry)
         outputs = Outputs(arguments.output, corpus)
         parts_at_once = _PARTS_FOR_A_WORKER * max(2, cluster.workers) if cluster else 1
         tally = filter_corpus(corpus, sifter, outputs, arguments.keep, progress, parts_at_once)

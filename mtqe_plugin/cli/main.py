@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,9 +17,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parsed = parse(arguments)
 
-    from mtqe_plugin.cli.console import messages_on_stderr, say_error
+    from mtqe_plugin.cli.console import discard, messages_on_stderr, say_error
     from mtqe_plugin.errors import MtqeError
 
+    if not sys.stdout:
+        say_error(MtqeError("standard output is closed"))
+        return 2
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output is UTF-8 whatever the locale, so that scripts can read it.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
@@ -36,8 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         try:
             sys.stdout.flush()
-        except OSError:  # Python would try the same failing flush again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError:
+            discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return _PIPE_CLOSED
         say_error(MtqeError(error.strerror or str(error), error.filename))

@@ -15,9 +15,10 @@ from mtqe_plugin.cli.console import say
 from mtqe_plugin.cli.yardsticks import chosen_yardsticks
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.metrics.corpus import Batch, Meter, join, measure
-from mtqe_plugin.metrics.streams import read_in_step
 from mtqe_plugin.plotting import require_plottable
+from mtqe_plugin.reporters.rows import as_text
 from mtqe_plugin.reporters.terminal import printable
+from mtqe_plugin.streams import read_in_step
 from mtqe_plugin.toolkits.matrix import Table, draw, fill_in, find_files, names_in
 from mtqe_plugin.toolkits.yardsticks import Yardstick, require_inputs
 
@@ -104,8 +105,7 @@ def _text(tables: list[Table], row_title: str, arguments: Namespace) -> str:
         heads = [tables[0].title, *tables[0].columns]
     names = tables[0].rows
     if arguments.format == "tsv":
-        # The apostrophe keeps a spreadsheet from running a name as a formula.
-        heads, names = ([f"'{name}" if name[:1] in "=+-@" else name for name in some] for some in (heads, names))
+        heads, names = (list(map(as_text, some)) for some in (heads, names))
     rows = []
     for name, row in zip(names, tables[0].rows, strict=True):
         scores = (table.scores.get((row, column)) for table, column in columns)

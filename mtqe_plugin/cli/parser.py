@@ -20,7 +20,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     if parsed.command in ("check", "baseline", "select") and not any(argument.startswith("-") for argument in rest):
         parsed.paths += map(Path, rest)
     elif rest:
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        parsed.own_parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return parsed
 
 
@@ -36,7 +36,9 @@ def _build_parser() -> ArgumentParser:
 
     def command(name: str, summary: str) -> ArgumentParser:
         # No abbreviations: a later option would break the scripts that use them.
-        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        own = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        own.set_defaults(own_parser=own)
+        return own
 
     for group in (checking, corpora, research, learning):
         group.add_commands(command)

@@ -11,7 +11,7 @@ from mtqe_plugin.cli.score_input import Inputs, describe_test_sets
 from mtqe_plugin.cli.score_output import print_corpus_scores, print_explanations, print_segment_scores
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.metrics.corpus import Batch, Meter, join, measure
-from mtqe_plugin.metrics.tokenizers import base_language
+from mtqe_plugin.metrics.tokenizers import first_subtag
 from mtqe_plugin.metrics.upstream import sacrebleu
 from mtqe_plugin.registry import Registry
 
@@ -57,7 +57,7 @@ def _meter(registry: Registry, name: str, arguments: Namespace, inputs: Inputs) 
     """BLEU and TER follow the language only as far as sacrebleu's do."""
     shared = shared_options(arguments) | {"language": None if name == "ter" else inputs.target_lang}
     if name == "bleu" and not arguments.tokenize:
-        shared["tokenize"] = sacrebleu.BLEU._TOKENIZER_MAP.get(base_language(inputs.target_lang), "13a")
+        shared["tokenize"] = sacrebleu.BLEU._TOKENIZER_MAP.get(first_subtag(inputs.target_lang), "13a")
     meter = Meter(registry.get("metric", name), own_options(name, arguments), **shared)
     meter.may_warn = not arguments.quiet
     return meter

@@ -8,8 +8,8 @@ from typing import Any
 
 from mtqe_plugin.errors import ConfigError, InputError, MtqeError
 from mtqe_plugin.metrics.corpus import Batch
-from mtqe_plugin.metrics.streams import STDIN, read_in_step
 from mtqe_plugin.metrics.upstream import sacrebleu
+from mtqe_plugin.streams import STDIN, read_in_step
 from mtqe_plugin.suggestions import suggest
 
 
@@ -71,6 +71,8 @@ class Inputs:
 
 
 def describe_test_sets(arguments: Namespace) -> None:
+    if arguments.echo and not arguments.test_set:
+        raise ConfigError("--echo prints a test set; name one with -t")
     if arguments.echo:
         for name in _test_sets(arguments):
             with _fetching():

@@ -18,7 +18,7 @@ from mtqe_plugin.engine.reading import TOO_LONG, is_too_long
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.files import Files
 from mtqe_plugin.report import Verdict
-from mtqe_plugin.reporters.terminal import json_line
+from mtqe_plugin.reporters.rows import json_line
 
 
 def run(arguments: Namespace) -> int:

@@ -1,5 +1,6 @@
 """Runs the predictor on the workers of a Dask cluster. The rules, the cache and the files stay with the caller."""
 
+import asyncio
 import logging
 import os
 import threading
@@ -8,6 +9,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from mtqe_plugin import locations
 from mtqe_plugin.data import Estimate, Segment
@@ -19,6 +21,7 @@ from mtqe_plugin.errors import ConfigError, ModelError, MtqeError
 log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 10
+_SECONDS_BETWEEN_LOOKS = 3
 # A predictor uses all of a worker's cores itself, and need not be safe for threads.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -30,13 +33,13 @@ class Cluster:
         except ImportError as error:
             raise ConfigError("--scheduler needs Dask; install mtqe with its 'dask' extra") from error
         self._address = address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Each failure is said once, by us.
+        for name in ("distributed", "tornado"):  # Each failure is said once, by us.
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise ConfigError(f"no Dask scheduler answers at {address}: {error}") from error
-        if not self.workers:
-            log.warning("the cluster has no workers yet; waiting for one")
 
     @property
     def workers(self) -> int:
@@ -51,7 +54,17 @@ class Cluster:
         with self._failures():
             # In an object of our own, or Dask would search every segment for tasks.
             for future in self._client.map(_run, [_Task(predictor, signature, batch) for batch in batches], pure=False):
-                yield future.result()
+                yield self._result(future)
+
+    def _result(self, future: Any) -> list[Estimate]:
+        has_warned = False
+        while True:
+            try:
+                estimates: list[Estimate] = future.result(timeout=_SECONDS_BETWEEN_LOOKS)
+                return estimates
+            except (TimeoutError, asyncio.TimeoutError):
+                if not has_warned and (has_warned := not self._client.nthreads()):
+                    log.warning("the cluster has no workers; waiting for one")
 
     def close(self) -> None:
         self._client.close()
@@ -65,7 +78,9 @@ class Cluster:
             raise
         except (Exception, CancelledError) as error:
             cause = str(error).partition("\n")[0] or type(error).__name__
-            raise MtqeError(f"the cluster at {self._address} failed: {cause}") from error
+            if "scheduler-connection-lost" in cause:
+                cause = "its scheduler no longer answers"
+            raise MtqeError(f"the cluster at {self._address} failed: {cause}; run the command again") from error
 
 
 class _Task:

@@ -19,9 +19,13 @@ WINDOW = 5000
 def judge_corpus(engine: Engine, corpus: Corpus, progress: Progress) -> Iterator[list[tuple[int, Verdict]]]:
     """Each verdict with its line. Raises any problem."""
     total, done = sum(1 for _ in corpus.units()), 0
+    if not total:
+        raise InputError("holds no segments", corpus.path)
     project, nowhere = engine.project(Files()), MappedText(0)
     for units in batched(corpus.units(), WINDOW):
-        placed = [(unit.line, s) for unit, found in zip(units, corpus.segments(units), strict=True) for s in found]
+        placed = [
+            (unit.line, s) for unit, found in zip(units, corpus.segments(units), strict=True) for s in found or ()
+        ]
         if line := next((line for line, segment in placed if is_too_long(segment)), None):
             raise InputError(TOO_LONG, corpus.path, line)
         jobs = project.jobs(corpus.path, [Entry(segment, nowhere, nowhere) for _, segment in placed])

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -11,17 +11,17 @@ from mtqe_plugin.corpus.outputs import Outputs
 from mtqe_plugin.corpus.sifting import Outcome, Sifter
 from mtqe_plugin.corpus.units import Corpus, Unit, batched
 from mtqe_plugin.data import Segment
-from mtqe_plugin.engine.policy import LOW_CONFIDENCE
 from mtqe_plugin.engine.scoring import Progress
 from mtqe_plugin.errors import ConfigError, InputError
-from mtqe_plugin.reporters.terminal import tsv_row
+from mtqe_plugin.reporters.rows import tsv_row
 
 log = logging.getLogger(__name__)
 
 PART = 1000  # units between two entries of the journal
 _BELOW_SHARE = "below-share"
 
-_Part = tuple[str, list[list[Segment]]]  # its key, and each unit's segments
+_Segments = Sequence[Sequence[Segment] | None]
+_Part = tuple[str, _Segments]  # its key, and each unit's segments
 _Judgement = Callable[[Outcome], bool]  # whether a unit that passed the rules is rejected
 
 
@@ -50,7 +50,7 @@ def filter_corpus(
             for unit, outcome in zip_longest(corpus.units(), journal.outcomes()):
                 if unit is None or outcome is None:
                     break
-                codes = outcome.codes or [LOW_CONFIDENCE if share is None else _BELOW_SHARE] * is_rejected(outcome)
+                codes = outcome.codes or [_BELOW_SHARE if share else str(outcome.doubt)] * is_rejected(outcome)
                 for file, text in zip(writers.rejected if codes else writers.kept, unit.texts, strict=True):
                     file.write(text)
                 if codes:
@@ -90,10 +90,12 @@ def _judge(corpus: Corpus, sifter: Sifter, journal: Journal, parts_at_once: int,
         report(done := done + len(units))
 
 
-def _key(corpus: Corpus, units: list[Unit], segments: list[list[Segment]], sifter: Sifter) -> str:
-    pairs = dict.fromkeys((segment.source_lang, segment.target_lang) for unit in segments for segment in unit)
+def _key(corpus: Corpus, units: list[Unit], segments: _Segments, sifter: Sifter) -> str:
+    pairs = dict.fromkeys((segment.source_lang, segment.target_lang) for unit in segments for segment in unit or ())
     settings = (f"{source} {target} {sifter.fingerprint(target)}" for source, target in pairs)
-    return part_key([corpus.head, *settings, *(text for unit in units for text in unit.texts)])
+    return part_key(
+        [corpus.head, str(sifter.settings.target_lang), *settings, *(text for unit in units for text in unit.texts)]
+    )
 
 
 def _outside_best(journal: Journal, wanted: int) -> _Judgement:

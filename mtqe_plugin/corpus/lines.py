@@ -11,7 +11,7 @@ from mtqe_plugin.data import Segment
 from mtqe_plugin.documents import Document, TextFile
 from mtqe_plugin.engine.reading import implied_languages
 from mtqe_plugin.formats.lines import unequal_lines
-from mtqe_plugin.metrics.streams import open_lines
+from mtqe_plugin.streams import open_lines
 
 
 class LinesCorpus(Corpus):

@@ -14,7 +14,7 @@ from mtqe_plugin.engine.reading import with_known_languages
 from mtqe_plugin.errors import InputError
 from mtqe_plugin.formats.tmx import TmxFormat
 from mtqe_plugin.formats.xml_tree import xml_encoding
-from mtqe_plugin.metrics.streams import open_lines, read_top
+from mtqe_plugin.streams import open_lines, read_top
 
 MAX_UNIT_CHARACTERS = 10**7
 

@@ -1,5 +1,6 @@
 """The folder that a filter writes."""
 
+import glob
 import gzip
 import io
 import os
@@ -11,10 +12,10 @@ from typing import NamedTuple, TextIO
 from filelock import FileLock, Timeout
 
 from mtqe_plugin.corpus.units import Corpus, unpacked
-from mtqe_plugin.errors import ConfigError
+from mtqe_plugin.errors import ConfigError, MtqeError
 from mtqe_plugin.files import atomically, to_disk
 
-_JOURNAL, _LOCK = ".mtqe-journal", ".mtqe-lock"
+_JOURNAL, _LOCK, _CLAIMS = ".mtqe-journal", ".mtqe-lock", ".mtqe-outputs"
 
 
 class Writers(NamedTuple):
@@ -35,23 +36,38 @@ class Outputs:
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Makes sure that nothing of the user's is replaced, and that no other run writes here."""
-        for path in filter(os.path.exists, (*self.kept, *self.rejected, self.reasons)):
-            if any(os.path.samefile(path, given) for given in self._corpus.paths):
-                raise ConfigError("is the input, and would be replaced; choose another --output folder", path)
-            if not self.journal.exists():
-                raise ConfigError("is not from a filter, and would be replaced; choose another --output folder", path)
         if self.folder.exists() and not self.folder.is_dir():
             raise ConfigError("is a file; --output takes a folder", self.folder)
-        self.folder.mkdir(parents=True, exist_ok=True)
         try:
+            self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / _LOCK, timeout=0):
-                for left_by_a_killed_run in (*self.folder.glob(".*.partial"), *self.folder.glob("*/.*.partial")):
-                    left_by_a_killed_run.unlink()
+                self._claim([*self.kept, *self.rejected, self.reasons])
                 yield
         except Timeout as error:
             raise ConfigError(
                 "another mtqe filter is writing here; wait, or choose another folder", self.folder
             ) from error
+        except OSError as error:
+            advice = "mend that, and the same command goes on"
+            raise MtqeError(f"cannot be written: {error.strerror or error}; {advice}", self.folder) from error
+
+    def _claim(self, paths: list[Path]) -> None:
+        record = self.folder / _CLAIMS
+        earlier = (
+            [self.folder / name for name in os.fsdecode(record.read_bytes()).split("\0")] if record.exists() else []
+        )
+        for path in filter(os.path.isfile, dict.fromkeys(paths + earlier)):
+            if path not in paths:
+                raise ConfigError("is the result of another corpus; choose another --output folder", path)
+            if any(os.path.samefile(path, given) for given in self._corpus.paths):
+                raise ConfigError("is the input, and would be replaced; choose another --output folder", path)
+            if path not in earlier:
+                raise ConfigError("is not from a filter, and would be replaced; choose another --output folder", path)
+        with atomically(record) as partial:
+            partial.write_bytes(b"\0".join(bytes(path.relative_to(self.folder)) for path in paths))
+        for path in paths:
+            for left_by_a_killed_run in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.partial"):
+                left_by_a_killed_run.unlink()
 
     @contextmanager
     def writing(self) -> Iterator[Writers]:

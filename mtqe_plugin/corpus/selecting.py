@@ -17,7 +17,7 @@ _LINES_AT_ONCE = 2000
 # What each is worth, in points of agreement. docs/corpora.md says how they were chosen.
 _SCORE, _MEAN_SCORE, _MEAN_AGREEMENT = 0.15, 4.0, 0.5
 _PENALTIES = {Severity.WARNING: 3.0, Severity.ERROR: 30.0}
-_VOID = 1000.0
+_VOID = 1e6
 _LIKENESS_POWER = 8
 
 
@@ -51,11 +51,14 @@ def select(verdicts: Sequence[Sequence[Verdict]], between: Floats) -> Selection:
     # Systems that are nearly the same share one vote, or they would elect one another.
     likeness = (between.mean(axis=2) / 100) ** _LIKENESS_POWER
     np.fill_diagonal(likeness, 1)
-    agreement = np.average(between, axis=0, weights=1 / likeness.sum(axis=1))
-    # A line's scores are of use only if every candidate has one, and a missing line says nothing of a system's level.
-    comparable = np.where(np.isnan(scores).any(axis=0), 0, scores)
-    is_whole = (penalties < _VOID).all(axis=0)
-    levels = (_MEAN_SCORE * comparable + _MEAN_AGREEMENT * agreement) @ is_whole / max(1, is_whole.sum())
+    is_there = penalties < _VOID
+    votes = (is_there + 1e-9) / likeness.sum(axis=1, keepdims=True)
+    agreement = np.einsum("vl,vjl->jl", votes / votes.sum(axis=0), between)
+    # A line's scores are of use only if every candidate has one.
+    comparable = np.where((np.isnan(scores) & is_there).any(axis=0), 0, np.nan_to_num(scores))
+    # Against the line's mean, so that a system is judged only on the lines that it has.
+    merits = np.ma.masked_array(_MEAN_SCORE * comparable + _MEAN_AGREEMENT * agreement, ~is_there)
+    levels = (merits - merits.mean(axis=0)).mean(axis=1).filled(-_VOID)
     utility = agreement + _SCORE * comparable + levels[:, None] - penalties
     return Selection(utility.argmax(axis=0), scores, agreement, levels)
 

@@ -1,5 +1,6 @@
 """Judges the units of a corpus for a filter: the rules first, and the predictor only on what they let through."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -25,13 +26,15 @@ class Outcome(NamedTuple):
     score: float | None = None
     language: str | None = None
     reason: str = ""
+    doubt: str | None = None  # its code if it scores too low; None where that is switched off
 
     @property
     def rank(self) -> tuple[bool, float]:
         return not self.codes, 101 if self.score is None else self.score
 
 
-_NOT_TRANSLATED = Outcome(("empty",), reason="It holds no translation.")
+_NOT_TRANSLATED = Outcome(("empty",), reason="It holds no translation into the target language.")
+_MALFORMED = Outcome(("syntax-row",), reason="It has more cells than the table.")
 _TOO_LONG = Outcome(("too-long",), reason="It is past the limit of a segment's length.")
 
 
@@ -57,27 +60,26 @@ class Sifter:
         return policy.threshold(self._engine.scorer(predictor_of(settings)).threshold, settings)
 
     def is_doubted(self, outcome: Outcome) -> bool:
-        return outcome.score is not None and outcome.score < self.threshold(outcome.language)
+        return bool(outcome.doubt) and (outcome.score or 0) < self.threshold(outcome.language)
 
-    def sift(self, units: Sequence[Sequence[Segment]], progress: Progress | None = None) -> list[Outcome]:
-        jobs = [[self._job(segment) for segment in self._chosen(segments)] for segments in units]
+    def sift(self, units: Sequence[Sequence[Segment] | None], progress: Progress | None = None) -> list[Outcome]:
+        jobs = [[self._job(segment) for segment in self._chosen(segments or ())] for segments in units]
         require_languages((job for unit in jobs for job in unit), self._path)
-        ruled = [
-            self._by_rules(unit) if segments else _NOT_TRANSLATED for unit, segments in zip(jobs, units, strict=True)
-        ]
+        ruled = [_MALFORMED if found is None else self._by_rules(unit) for unit, found in zip(jobs, units, strict=True)]
         left = [job for unit, outcome in zip(jobs, ruled, strict=True) if not outcome for job in unit]
         problems = [*self._engine.registry.failures, *self._project.rules.failures.values()]
         scored = iter(() if problems else self._engine.score(left, problems, progress))
         if problems:
             raise problems[0]
         return [
-            outcome or min([_by_score(job, next(scored)) for job in unit], key=lambda o: o.rank, default=Outcome())
+            outcome or min([_by_score(job, next(scored)) for job in unit], key=lambda o: o.rank)
             for unit, outcome in zip(jobs, ruled, strict=True)
         ]
 
     def _chosen(self, segments: Sequence[Segment]) -> Sequence[Segment]:
-        """Of a unit in several languages, a given one chooses its own."""
-        return [s for s in segments if same_language(s.target_lang, self.settings.target_lang)] or segments
+        """Of a file's unit in several languages, a given one chooses its own."""
+        wanted = self.settings.target_lang if self._path else None
+        return [segment for segment in segments if not wanted or same_language(segment.target_lang or wanted, wanted)]
 
     def _job(self, segment: Segment) -> Job:
         if segment.state is not State.TRANSLATED:  # A blank side is a fault in a corpus.
@@ -85,6 +87,8 @@ class Sifter:
         return Job(segment, self._project.settings(self._path, segment.target_lang))
 
     def _by_rules(self, unit: list[Job]) -> Outcome | None:
+        if not unit:
+            return _NOT_TRANSLATED
         for job in unit:
             if is_too_long(job.segment):
                 return _TOO_LONG
@@ -100,4 +104,8 @@ def _by_score(job: Job, scored: Scored | None) -> Outcome:
     if not scored or is_obvious(job.segment):
         return Outcome()
     estimate = scored.estimate
-    return Outcome((), estimate.score, job.segment.target_lang, "; ".join(estimate.reasons))
+    findings = policy.doubt(job.segment, replace(estimate, words=()), math.inf, job.settings.word_threshold)
+    doubts = [
+        f.code for f in policy.apply_severities(findings, job.segment, job.settings) if f.severity > Severity.INFO
+    ]
+    return Outcome((), estimate.score, job.segment.target_lang, "; ".join(estimate.reasons), *doubts)

@@ -1,10 +1,13 @@
 """A corpus in a TSV or CSV file."""
 
 import csv
-import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
+
+import regex
 
 from mtqe_plugin.config import Settings
 from mtqe_plugin.corpus.units import Corpus, Unit, unpacked
@@ -15,10 +18,14 @@ from mtqe_plugin.errors import InputError
 from mtqe_plugin.formats.escapes import verbatim
 from mtqe_plugin.formats.table import TableFormat
 from mtqe_plugin.formats.table_syntax import marked_encoding
-from mtqe_plugin.metrics.streams import open_lines, read_top
+from mtqe_plugin.streams import open_lines, read_top
 
-_WHOLLY_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_ENDS_INSIDE_QUOTES = r'(?:(?: *"(?:[^"]|"")*" *|(?! *")[^{0}]*){0})* *"(?:[^"]|"")*'
+_WHOLLY_QUOTED = regex.compile(r'"((?:[^"]|"")*)"')
+_OPEN_CSV = r'(?:(?: *"(?:[^"]|"")*" *|(?! *")[^{0}]*){0})* *"(?:[^"]|"")*'
+# Corpora are full of quotes that close nothing, so in TSV no quoted cell may hold a tab.
+_TSV_CELL = r'(?>"(?:[^"\t]|"")*+"(?=\t|\Z)|[^\t\n]*)'
+_OPEN_TSV = regex.compile(rf'(?:{_TSV_CELL}\t)*+"(?:[^"\t]|"")*+')
+_MOST_LINES_IN_A_ROW = 100
 
 
 class TableCorpus(Corpus):
@@ -27,29 +34,51 @@ class TableCorpus(Corpus):
         self.encoding = marked_encoding(data := read_top(path))
         top = TextFile(unpacked(path), data.decode(self.encoding, "ignore").removeprefix("\ufeff"))
         self._languages = implied_languages(Document(top, []), settings)
-        self._separator, self._columns, self._header_lines = TableFormat(*self._languages).layout(top)
-        self._is_open = re.compile(_ENDS_INSIDE_QUOTES.format(re.escape(self._separator))).fullmatch
+        self._separator, self._width, self._columns, self._header_lines = TableFormat(*self._languages).layout(top)
         self.head = "".join(f"{line}\n" for _, line in top.lines()[: self._header_lines])
 
     def units(self) -> Iterator[Unit]:
-        """In TSV a row is a line, because corpora are full of quotes that close nothing."""
         with open_lines(self.path, self.encoding) as file:
-            record, start = "", 0
-            for number, line in enumerate(file, 1):
-                record, start = f"{record}{line}\n", start if record else number
-                if self._separator != "\t" and '"' in record and self._is_open(record):
-                    if len(record) <= MAX_SEGMENT_CHARACTERS:
-                        continue
-                    break
-                if start > self._header_lines and record.replace(self._separator, "").strip():
-                    yield Unit(start, (record,))
-                record = ""
-        if record:
-            raise InputError('a quote in this row is never closed; write a quote inside a cell as ""', self.path, start)
+            rows = self._tsv_rows if self._separator == "\t" else self._csv_rows
+            for line, row in rows(islice(enumerate(file, 1), self._header_lines, None)):
+                if row.replace(self._separator, "").strip():
+                    yield Unit(line, (row + "\n",))
 
-    def segments(self, units: Sequence[Unit]) -> list[list[Segment]]:
-        rows = (self._columns.entries(partial(_cell, self._cells(unit)), blank_is_output=True) for unit in units)
-        return [[with_known_languages(entry.segment, *self._languages) for entry in entries] for entries in rows]
+    def segments(self, units: Sequence[Unit]) -> list[list[Segment] | None]:
+        return [self._segments(self._cells(unit)) for unit in units]
+
+    def _segments(self, cells: list[str]) -> list[Segment] | None:
+        if any(map(str.strip, cells[self._width :])):
+            return None
+        entries = self._columns.entries(partial(_cell, cells))
+        return [with_known_languages(entry.segment, *self._languages) for entry in entries]
+
+    def _csv_rows(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        is_open = regex.compile(_OPEN_CSV.format(regex.escape(self._separator))).fullmatch
+        for start, row in lines:
+            while '"' in row and is_open(row):
+                if len(row) > MAX_SEGMENT_CHARACTERS or not (following := next(lines, None)):
+                    raise InputError(
+                        'a quote in this row is never closed; write one inside a cell as ""', self.path, start
+                    )
+                row += "\n" + following[1]
+            yield start, row
+
+    def _tsv_rows(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        """Lines are joined only where that makes a whole row, quoted as a spreadsheet would."""
+        is_whole = regex.compile(rf"(?:{_TSV_CELL}\t){{{self._width - 1}}}{_TSV_CELL}").fullmatch
+        ahead: deque[tuple[int, str]] = deque()
+        while first := ahead.popleft() if ahead else next(lines, None):
+            row, joined = first[1], 0
+            while '"' in row and joined < _MOST_LINES_IN_A_ROW and _OPEN_TSV.fullmatch(row):
+                ahead.extend(islice(lines, joined == len(ahead)))
+                if joined == len(ahead):
+                    break
+                row, joined = f"{row}\n{ahead[joined][1]}", joined + 1
+            if joined and is_whole(row):
+                first = first[0], row
+                ahead = deque(islice(ahead, joined, None))
+            yield first
 
     def _cells(self, unit: Unit) -> list[str]:
         record = unit.texts[0][:-1]

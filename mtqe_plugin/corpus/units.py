@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from mtqe_plugin.data import Segment
+from mtqe_plugin.engine.reading import format_of
+from mtqe_plugin.registry import Registry
 
 _Item = TypeVar("_Item")
 
@@ -28,14 +30,18 @@ class Corpus:
     def units(self) -> Iterator[Unit]:
         raise NotImplementedError
 
-    def segments(self, units: Sequence[Unit]) -> list[list[Segment]]:
-        """Those of each unit, which may hold several languages."""
+    def segments(self, units: Sequence[Unit]) -> Sequence[Sequence[Segment] | None]:
+        """Those of each unit, which may hold several languages; None for a unit that is malformed."""
         raise NotImplementedError
 
 
 def unpacked(path: Path) -> Path:
     """The name that tells a file's format and languages."""
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def is_plain_text(path: Path, registry: Registry) -> bool:
+    return format_of(unpacked(path), registry).component.name == "text"
 
 
 def batched(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

@@ -55,15 +55,19 @@ class TableFormat:
         entries = [entry for row in rows for entry in _entries(columns, row)]
         return bilingual_document(file, entries, columns, is_expected=bool(table and self.target_lang))
 
-    def layout(self, top: TextFile) -> tuple[str, Columns, int]:
-        """The separator, the columns, and the number of lines down to the header."""
-        if (found := find_header(top, self._is_header)) and (
-            columns := self._columns([cell.text.strip() for cell in found[1]])
-        ):
-            return found[0], columns, top.position(found[1][-1].start).line
-        if unnamed := self._unnamed_columns(top):
-            return unnamed[0], unnamed[2], 0
-        raise NotTranslationError(_NO_COLUMNS, top.path)
+    def layout(self, top: TextFile) -> tuple[str, int, Columns, int]:
+        """The separator, the width, the columns, and the number of lines down to the header."""
+        unnamed = self._unnamed_columns(top)
+        if found := find_header(top, self._is_header):
+            separator, header = found
+            # A corpus without a header may well have a row such as "English, French".
+            above = [row for row in top_rows(top, separator) if row[0].start < header[0].start]
+            is_data = unnamed and any(len(row) == len(header) and all(cell.raw for cell in row) for row in above)
+            if not is_data and (columns := self._columns([cell.text.strip() for cell in header])):
+                return separator, len(header), columns, top.position(header[-1].start).line
+        if not unnamed:
+            raise NotTranslationError(_NO_COLUMNS, top.path)
+        return *unnamed, 0
 
     def _columns(self, names: list[str]) -> Columns | None:
         return find_columns(tuple(names), self.source_lang, self.target_lang)

@@ -11,10 +11,10 @@ from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.files import atomically
 from mtqe_plugin.judge.study import ADEQUACY, COMPARE, FLUENCY, Study
 from mtqe_plugin.judge.systems import System
+from mtqe_plugin.reporters.rows import as_text
 
 _TABLE = "judgements.csv"
 _COLUMNS = ("rater", "segment", "scale", "value", "systems", "rival", "seconds", "given_at", "source", "translation")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def labels(study: Study, scale: str | None = None) -> dict[int, float]:
@@ -97,8 +97,6 @@ def _table(study: Study) -> str:
         row = [answer.rater, translation.segment + 1, question.scale, answer.value, " ".join(translation.systems)]
         row += [" ".join(rival), round(answer.seconds, 1), answer.given_at]
         row += [study.material.segments[translation.segment][0], translation.text]
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row
-        )
+        writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
     # The byte-order mark tells a spreadsheet that this is UTF-8.
     return f"\ufeff{text.getvalue()}"

@@ -17,7 +17,7 @@ from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.languages import normalize
 from mtqe_plugin.metrics.base import Columns, References, Systems, as_columns
 from mtqe_plugin.metrics.synonyms import load_synonyms
-from mtqe_plugin.metrics.tokenizers import base_language
+from mtqe_plugin.metrics.tokenizers import first_subtag
 from mtqe_plugin.metrics.words import WordMetric
 
 _MAX_LINKS = 1_000_000
@@ -44,7 +44,7 @@ class Meteor(WordMetric):
             raise ConfigError("METEOR's alpha and gamma must be from 0 to 1, and its beta at least 0")
         super().__init__(tokenize=tokenize, lowercase=True, language=language)
         self._alpha, self._beta, self._gamma = alpha, beta, gamma
-        algorithm = _stemmer_for(base_language(language) or "en")
+        algorithm = _stemmer_for(first_subtag(language) or "en")
         stem = _remembered(snowballstemmer.stemmer(algorithm).stemWord if algorithm else str)
         self._stages: list[_Keys] = [lambda word: (word,), lambda word: (stem(word),)]
         self._names = {"stem": f"{algorithm}-{version('snowballstemmer')}" if algorithm else "no", "syn": "no"}
@@ -79,7 +79,7 @@ class Meteor(WordMetric):
 
 
 def _stemmer_for(language: str) -> str | None:
-    name = localedata.load("en")["languages"].get(base_language(normalize(language)), "").lower()
+    name = localedata.load("en")["languages"].get(first_subtag(normalize(language)), "").lower()
     if name == "english":
         return "porter"
     if not (algorithm := next((known for known in snowballstemmer.algorithms() if known in name.split()), None)):

@@ -5,7 +5,7 @@ from typing import Any
 
 from mtqe_plugin.metrics.base import Columns, References, Systems
 from mtqe_plugin.metrics.shifts import count_edits
-from mtqe_plugin.metrics.tokenizers import base_language
+from mtqe_plugin.metrics.tokenizers import first_subtag
 from mtqe_plugin.metrics.upstream import SacrebleuMetric, sacrebleu
 
 
@@ -23,7 +23,7 @@ class Ter(SacrebleuMetric):
         case_sensitive: bool = False,
         language: str | None = None,
     ) -> None:
-        if base_language(language) in self._ASIAN:
+        if first_subtag(language) in self._ASIAN:
             normalized = asian_support = True
         super().__init__(sacrebleu.TER(normalized, no_punct, asian_support, case_sensitive))
 

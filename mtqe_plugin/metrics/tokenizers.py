@@ -20,12 +20,13 @@ _BETWEEN = "\0"
 _FOR_LANGUAGE = {"zh": "zh"} | dict.fromkeys(("ja", "yue", "th", "lo", "km", "my"), "char")
 
 
-def base_language(language: str | None) -> str:
+def first_subtag(language: str | None) -> str:
+    """Of a code as users type it. Normalising it would make every run load Babel."""
     return re.split("[-_]", language or "")[0].lower()
 
 
 def tokenizer_for(language: str | None) -> str:
-    return _FOR_LANGUAGE.get(base_language(language), "13a")
+    return _FOR_LANGUAGE.get(first_subtag(language), "13a")
 
 
 def load_bleu(tokenize: str, **options: Any) -> Any:

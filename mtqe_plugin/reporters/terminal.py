@@ -1,19 +1,15 @@
-"""Shows users' text on a terminal or in a line of output: harmless, wrapped, and marked underneath."""
+"""Shows users' text on a terminal: harmless, wrapped, and marked underneath."""
 
-import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from mtqe_plugin.data import Span
 
 # Controls could drive the terminal, and direction overrides could reorder the rest of the line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-# Some readers end a line at these three, so JSON Lines has them as escapes.
-_ENDS_A_LINE = re.compile("[\x85\u2028\u2029]")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _MOST_LINES = 6
 
 
@@ -60,20 +56,3 @@ def _width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
-def json_line(record: object) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    return _ENDS_A_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-
-
-def tsv_row(values: Iterable[object]) -> str:
-    return "\t".join(map(_cell, values))
-
-
-def _cell(value: object) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else json.dumps(value)
-    # The apostrophe keeps a spreadsheet from running the text as a formula.
-    text = f"'{value}" if value.lstrip().startswith(_FORMULA_STARTS) else value
-    return '"' + printable(text).replace('"', '""') + '"' if '"' in text else printable(text)

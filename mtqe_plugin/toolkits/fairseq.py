@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mtqe_plugin.data import Decoding, Segment
 from mtqe_plugin.errors import InputError
-from mtqe_plugin.metrics.streams import open_lines
+from mtqe_plugin.streams import open_lines
 from mtqe_plugin.toolkits.subwords import join_subwords
 
 # Source, reference, hypothesis, detokenised hypothesis, and its tokens' scores.

@@ -8,10 +8,10 @@ from pathlib import Path
 from mtqe_plugin.errors import InputError
 from mtqe_plugin.metrics.base import ratio
 from mtqe_plugin.metrics.corpus import Batch, Meter, measure
-from mtqe_plugin.metrics.streams import STDIN, read_in_step
 from mtqe_plugin.metrics.tokenizers import ASCII_LOWERCASE
 from mtqe_plugin.metrics.upstream import sacrebleu
 from mtqe_plugin.registry import Registry
+from mtqe_plugin.streams import STDIN, read_in_step
 
 _SPACE_BEYOND_ASCII = re.compile(r"[^\S \t\n\r\f\v]")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mtqe_plugin.data import Segment
 from mtqe_plugin.errors import InputError
-from mtqe_plugin.metrics.streams import open_lines, read_lines
+from mtqe_plugin.streams import open_lines, read_lines
 from mtqe_plugin.toolkits.subwords import join_subwords, unescape_moses
 from mtqe_plugin.toolkits.yardsticks import Yardstick
 

@@ -3,13 +3,15 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from statistics import fmean
 from typing import Any, Protocol
 
 from mtqe_plugin.data import Estimate, Segment
 from mtqe_plugin.engine import Engine, Options
+from mtqe_plugin.engine.scoring import Progress
 from mtqe_plugin.errors import ConfigError, InputError
 from mtqe_plugin.files import Files
 from mtqe_plugin.metrics.corpus import Meter
@@ -37,6 +39,8 @@ class Estimator:
     """A predictor. Its score of a corpus is the mean of the segments that it does not abstain from."""
 
     higher_is_better = True
+    # A host may put its progress bar here.
+    watched: Callable[[], AbstractContextManager[Progress | None]] = nullcontext
 
     def __init__(self, name: str, registry: Registry, languages: Sequence[str | None], use_cache: bool) -> None:
         self.name = self.label = os.path.basename(os.path.abspath(name))
@@ -54,7 +58,8 @@ class Estimator:
     def estimate(self, segments: Sequence[Segment]) -> list[Estimate]:
         source_lang, target_lang = self._languages
         named = [replace(segment, source_lang=source_lang, target_lang=target_lang) for segment in segments]
-        estimates = [scored.estimate for scored in self._scorer.score(named, None)]
+        with self.watched() as progress:
+            estimates = [scored.estimate for scored in self._scorer.score(named, progress)]
         # A blank or copied translation scores 0 without the predictor's being asked.
         if not any(found.score for found in estimates):
             reasons = Counter(found.reasons[0] for found in estimates if found.score is None)

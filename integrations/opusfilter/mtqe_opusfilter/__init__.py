@@ -7,8 +7,8 @@ from typing import Any
 
 from opusfilter import CLEAN_HIGH, ConfigurationError, FilterABC
 
-from mtqe_plugin import Engine, MtqeError, Options, Segment
-from mtqe_plugin.config import parse_language, parse_threshold
+from mtqe_plugin import Engine, MtqeError, Options, Registry, Segment
+from mtqe_plugin.config import NO_PREDICTOR, parse_language, parse_threshold
 from mtqe_plugin.corpus.filtering import PART
 from mtqe_plugin.corpus.sifting import Sifter
 from mtqe_plugin.corpus.units import batched
@@ -34,11 +34,12 @@ class MtqeFilter(FilterABC):  # type: ignore[misc]
         super().__init__(**kwargs)
         if isinstance(languages, str) or len(languages) < 2:
             raise ConfigurationError("MtqeFilter needs 'languages': one for each input, the source's first")
-        if predictor and os.path.isdir(folder := os.path.join(self.workdir, predictor)):
+        is_name = predictor in (NO_PREDICTOR, *(registry := Registry()).names("predictor"))
+        if predictor and not is_name and os.path.isdir(folder := os.path.join(self.workdir, predictor)):
             predictor = folder
         try:
             self._source_lang, *self._target_langs = (parse_language(str(language)) for language in languages)
-            engine = Engine(Options(predictor=predictor, sensitivity=sensitivity, use_cache=False))
+            engine = Engine(Options(predictor=predictor, sensitivity=sensitivity, use_cache=False), registry)
             self._sifter = Sifter(engine, None)
             self._thresholds = [self._sifter.threshold(language) for language in self._target_langs]
         except MtqeError as error:

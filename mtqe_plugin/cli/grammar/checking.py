@@ -7,6 +7,7 @@ from mtqe_plugin.cli.grammar.shared import (
     AddCommand,
     add_engine_options,
     add_judging_options,
+    add_languages,
     add_one_input,
     add_scheduler,
 )
@@ -15,7 +16,9 @@ from mtqe_plugin.cli.grammar.shared import (
 def add_commands(command: AddCommand) -> None:
     check = command("check", "report doubtful translations in files or folders")
     _add_paths(check)
-    check.add_argument("--format", default="text", metavar="NAME", help="text (default), json, sarif, github or html")
+    check.add_argument(
+        "-f", "--format", default="text", metavar="NAME", help="text (default), json, sarif, github or html"
+    )
     check.add_argument("--fail-on", choices=("error", "warning", "never"), help="what exits with 1 (default: error)")
     check.add_argument(
         "--changed", nargs="?", const="", metavar="REV", help="only segments that differ from a git revision (HEAD)"
@@ -30,10 +33,11 @@ def add_commands(command: AddCommand) -> None:
 
     estimate = command("estimate", "score each translation from 0 to 100")
     add_one_input(estimate)
-    estimate.add_argument("--format", choices=("text", "tsv", "jsonl"), default="text", help="default: text")
+    estimate.add_argument("-f", "--format", choices=("text", "tsv", "jsonl"), default="text", help="default: text")
     add_scheduler(estimate)
 
     server = command("lsp", "run the language server, on standard input and output")
+    add_languages(server)
     add_judging_options(server)
     server.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentTypeError
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar.shared import AddCommand, add_judging_options, add_one_input, add_scheduler
+from mtqe_plugin.cli.grammar.shared import AddCommand, add_judging_options, add_one_input, add_scheduler, add_source
 
 
 def add_commands(command: AddCommand) -> None:
@@ -15,9 +15,9 @@ def add_commands(command: AddCommand) -> None:
 
     select = command("select", "print the best of several systems' translations of each line")
     select.add_argument("paths", nargs="+", type=Path, metavar="HYP", help="each system's translations, one a line")
-    select.add_argument("--source", type=Path, required=True, metavar="FILE", help="the source, one segment a line")
+    add_source(select, required=True)
     add_judging_options(select)
-    select.add_argument("--format", choices=("text", "jsonl"), default="text", help="default: text")
+    select.add_argument("-f", "--format", choices=("text", "jsonl"), default="text", help="default: text")
 
 
 def _share(text: str) -> float:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, _ActionsContainer
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar.shared import AddCommand, add_one_input
+from mtqe_plugin.cli.grammar.shared import AddCommand, add_no_cache, add_one_input, add_source, add_translation
 
 
 def add_commands(command: AddCommand) -> None:
@@ -18,8 +18,10 @@ def add_commands(command: AddCommand) -> None:
 def _add_judge(judge: ArgumentParser) -> None:
     judge.add_argument("study", type=Path, metavar="STUDY", help="the SQLite file of judgements; alone, it is resumed")
     _add_files(judge, "--target", "translations to judge: a file for each system")
-    _add_source(judge)
-    judge.add_argument("--reference", type=Path, metavar="FILE", help="a good translation, to show beside the source")
+    add_source(judge)
+    judge.add_argument(
+        "-r", "--reference", type=Path, metavar="FILE", help="a good translation, to show beside the source"
+    )
     judge.add_argument("--compare", action="store_true", help="ask which of two is better, not for ratings")
     judge.add_argument("--host", default="127.0.0.1", help="default: this machine only; any other needs a token")
     judge.add_argument("--port", type=int, default=8765, help="default: 8765; 0 takes a free one")
@@ -37,18 +39,19 @@ def _add_correlate(correlate: ArgumentParser) -> None:
     given.add_argument("study", nargs="?", type=Path, metavar="STUDY", help="a file from 'mtqe judge'")
     _add_files(given, "--target", "translations: a file for each system")
     _add_files(correlate, "--labels", "people's scores: a file for each system")
-    _add_files(correlate, "--reference", "references, for metrics")
-    _add_source(correlate)
+    _add_files(correlate, "-r --reference", "references, for metrics")
+    add_source(correlate)
     correlate.add_argument("-m", "--metrics", nargs="+", action="extend", metavar="NAME", help="such as bleu chrf ter")
     correlate.add_argument("--predictor", nargs="+", action="extend", metavar="NAME|PATH", help="such as neural")
     correlate.add_argument("--scale", choices=("adequacy", "fluency"), help="of a study (default: their mean)")
     correlate.add_argument("--lower-is-better", action="store_true", help="the labels count errors or effort")
     correlate.add_argument("--plot", type=Path, metavar="FILE", help="draw the correlations, as PNG, SVG or PDF")
+    add_no_cache(correlate)
     _add_format(correlate)
 
 
 def _add_files(parser: _ActionsContainer, option: str, summary: str) -> None:
-    parser.add_argument(option, nargs="+", action="extend", type=Path, metavar="FILE", help=summary)
+    parser.add_argument(*option.split(), nargs="+", action="extend", type=Path, metavar="FILE", help=summary)
 
 
 def _add_train(train: ArgumentParser) -> None:
@@ -86,22 +89,14 @@ def _add_features(features: ArgumentParser) -> None:
 
 
 def _add_input(parser: ArgumentParser, *, or_list: bool = False) -> None:
-    given = parser.add_mutually_exclusive_group(required=True)
-    given.add_argument("path", nargs="?", type=Path, metavar="FILE", help="a translation file")
-    given.add_argument("--target", type=Path, metavar="FILE", help="translations, one a line")
+    given = add_translation(parser)
     if or_list:
         given.add_argument("--list", action="store_true", help="describe the features instead")
-    _add_source(parser)
-
-
-def _add_source(parser: ArgumentParser) -> None:
-    parser.add_argument("--source", type=Path, metavar="FILE", help="the source of plain text, one segment a line")
-    for side in ("source", "target"):
-        parser.add_argument(f"--{side}-lang", metavar="LANG", help="a code such as en, where the file does not say")
+    add_source(parser)
 
 
 def _add_format(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    parser.add_argument("-f", "--format", choices=("text", "json"), default="text", help="default: text")
 
 
 def _add_recipe(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from mtqe_plugin.cli.grammar.shared import AddCommand
+from mtqe_plugin.cli.grammar.shared import AddCommand, add_no_cache
 
 _FORMATS = ("json", "text", "latex")
 
@@ -99,6 +99,7 @@ def _add_scorers(parser: ArgumentParser, default: str) -> None:
     add("-m", "--metrics", nargs="+", metavar="NAME", help=f"metrics, predictors or model folders ({default})")
     add("--source-lang", metavar="LANG", help="a code such as en; predictors need it")
     add("--target-lang", metavar="LANG", help="likewise; it also chooses tokeniser and stemmer")
+    add_no_cache(parser)
     _add_metric_options(parser)
 
 
