@@ -67,7 +67,7 @@ def noisy(ntrex: Path, language: str, lines: slice) -> tuple[list[str], list[str
 
 
 def opusfilter(source: Path, target: Path, language: str, scratch: Path):
-    """The rules of OpusFilter's example configuration, with language identification."""
+    """The rules of OpusFilter's example configuration, with CLD2 to identify languages."""
     unit = "char" if language == "ja" else "word"
     filters = [
         {
@@ -82,7 +82,7 @@ def opusfilter(source: Path, target: Path, language: str, scratch: Path):
         {"HtmlTagFilter": {}},
         {"TerminalPunctuationFilter": {"threshold": -2}},
         {"NonZeroNumeralsFilter": {"threshold": 0.5}},
-        {"LangidFilter": {"languages": ["en", language], "thresholds": [0, 0]}},
+        {"Cld2Filter": {"languages": ["en", language], "thresholds": [0, 0]}},
     ]
     outputs = [str(scratch / name) for name in ("opus.source", "opus.target")]
     parameters = {"inputs": [str(source), str(target)], "outputs": outputs, "filters": filters}
@@ -112,11 +112,14 @@ def report_filtering(ntrex: Path, lines: slice, scratch: Path) -> None:
         print(f"| {language} |", *(f"{2 * hit / (n + m):.3f} ({hit / n:.2f}, {hit / m:.2f}) |" for hit, n, m in counts))
 
 
-def report_scale(ntrex: Path, scratch: Path, shrink: int) -> None:
+def report_scale(ntrex: Path, scratch: Path, parts: list[str]) -> None:
     sample = ROOT / "examples/hungarian"
     labelled = "--source", sample / "source.en", "--target", sample / "mt.hu", "--labels", sample / "ratings.txt"
     run(MTQE, "train", "--predictor", "quest", *labelled, "--output", scratch / "quest")
     english, hungarian = (read(ntrex / f"newstest2019-{name}.txt") for name in ("src.eng", "ref.hun"))
+    english, hungarian = zip(
+        *(pair for pair in zip(english, hungarian, strict=True) if len(pair[0]) < 100), strict=True
+    )
 
     def corpus(count: int) -> list[Path]:
         # No two lines are alike, so that no cache helps.
@@ -132,31 +135,31 @@ def report_scale(ntrex: Path, scratch: Path, shrink: int) -> None:
         )
 
     print("\n| Filter | Lines | Seconds | Lines a second | Peak MB |\n|---|---|---|---|---|")
-    for count in (100_000 // shrink, 1_000_000 // shrink):
+    for count in (100_000, 1_000_000) if "scale" in parts else ():
         files = corpus(count)
+        if count == 100_000:
+            show("OpusFilter's rules", count, opusfilter(*files, "hu", scratch))
         show("rules", count, run_filter(*files, "none", scratch)[0])
         show("rules and `quest`", count, run_filter(*files, scratch / "quest", scratch)[0])
-    show("OpusFilter's rules", 20_000 // shrink, opusfilter(*corpus(20_000 // shrink), "hu", scratch))
-    for count in (5_000 // shrink, 50_000 // shrink):
+    for count in (5_000, 50_000) if "neural-scale" in parts else ():
         show("rules and `neural`", count, run_filter(*corpus(count), "neural", scratch)[0])
 
 
 def main() -> None:
+    parts = ("select", "filter", "scale", "neural-scale")
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
-    parser.add_argument("--only", choices=("select", "filter", "scale"))
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--dev", action="store_true", help="NTREX's development lines, for making choices")
-    parser.add_argument("--shrink", type=int, default=1, metavar="N", help="time corpora N times smaller")
     arguments = parser.parse_args()
+    ntrex = arguments.data / "ntrex"
     with tempfile.TemporaryDirectory() as scratch:
-        if arguments.only in (None, "select"):
+        if "select" in arguments.only:
             report_selection(arguments.data / "wmt22-general/en-cs")
-        if arguments.only in (None, "filter"):
-            report_filtering(
-                arguments.data / "ntrex", slice(895, 1000) if arguments.dev else slice(1000, None), Path(scratch)
-            )
-        if arguments.only in (None, "scale"):
-            report_scale(arguments.data / "ntrex", Path(scratch), arguments.shrink)
+        if "filter" in arguments.only:
+            report_filtering(ntrex, slice(895, 1000) if arguments.dev else slice(1000, None), Path(scratch))
+        if {"scale", "neural-scale"}.intersection(arguments.only):
+            report_scale(ntrex, Path(scratch), arguments.only)
 
 
 if __name__ == "__main__":

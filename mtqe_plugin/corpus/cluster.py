@@ -33,7 +33,7 @@ class Cluster:
         except ImportError as error:
             raise ConfigError("--scheduler needs Dask; install mtqe with its 'dask' extra") from error
         self._address = address
-        for name in ("distributed", "tornado"):  # Each failure is said once, by us.
+        for name in ("distributed", "distributed.client", "tornado"):  # Each failure is said once, by us.
             logger = logging.getLogger(name)
             logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
