@@ -207,6 +207,15 @@ def test_a_doubt_that_the_config_switches_off_rejects_nothing(sift, write):
     assert lines_of("out/kept/c.en") == [PAIRS[index][0] for index in (0, 1, 5, 6)]
 
 
+def test_a_number_that_is_only_missing_is_left_to_the_model(sift, write):
+    write("c.en", "He is 6 feet tall\n")
+    write("c.cs", "Je to dlouhán\n")
+    assert sift().out.startswith("Kept 1")
+    assert sift(*LINES, "--predictor", "none").out.startswith("Kept 0")
+    write(".mtqe.yaml", "severity: {number: error}")
+    assert sift().out.startswith("Kept 0")
+
+
 def test_odd_rows_of_a_tsv_without_a_header(sift, write):
     kept = ['Say it\t"Řekni to', "English\tFrench", '"Line one.\nLine two."\t"Řádek jedna.\nŘádek dva."', 'So"\tTak"']
     rejected = ["Take 3\tVezmi 7", "I have\ta car.\tMám auto."]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtqe_plugin.config import NO_PREDICTOR
-from mtqe_plugin.data import Segment, Severity, State
+from mtqe_plugin.data import Finding, Segment, Severity, State
 from mtqe_plugin.engine import Engine, policy
 from mtqe_plugin.engine.core import predictor_of
 from mtqe_plugin.engine.jobs import Job, require_languages
@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
         return not self.codes, 101 if self.score is None else self.score
 
 
+# Good prose often converts a measure, spells a number out or rewords a question. The model tells that from a loss.
+_LEFT_TO_THE_MODEL = frozenset({"number-missing", "number-extra", "punctuation-question"})
 _NOT_TRANSLATED = Outcome(("empty",), reason="It holds no translation into the target language.")
 _MALFORMED = Outcome(("syntax-row",), reason="It has more cells than the table.")
 _TOO_LONG = Outcome(("too-long",), reason="It is past the limit of a segment's length.")
@@ -95,9 +97,14 @@ class Sifter:
             if not (job.segment.source.strip() or job.segment.target.strip()):
                 return _NOT_TRANSLATED
             verdict = job.verdict(self._project.rules.check(job), None)
-            if faults := [finding for finding in verdict.findings if finding.severity >= Severity.WARNING]:
+            if faults := [finding for finding in verdict.findings if _rejects(finding, job)]:
                 return Outcome(list(dict.fromkeys(fault.code for fault in faults)), reason=faults[0].message)
         return None
+
+
+def _rejects(finding: Finding, job: Job) -> bool:
+    is_left = job.wants_score and finding.code in _LEFT_TO_THE_MODEL
+    return finding.severity >= (Severity.ERROR if is_left else Severity.WARNING)
 
 
 def _by_score(job: Job, scored: Scored | None) -> Outcome:
