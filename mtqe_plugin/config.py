@@ -22,7 +22,7 @@ FORMAT_VERSION = "1"
 NO_PREDICTOR = "none"
 FAIL_ON = {"error": Severity.ERROR, "warning": Severity.WARNING, "never": None}
 # What each adds to the predictor's own threshold.
-SENSITIVITIES = {"low": -15.0, "normal": 0.0, "high": 15.0}
+SENSITIVITIES = {"low": -10.0, "normal": 0.0, "high": 25.0}
 _SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "info": Severity.INFO, "off": None}
 
 _Value = TypeVar("_Value")

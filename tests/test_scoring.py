@@ -91,11 +91,11 @@ def test_the_cache_forgets_its_oldest_results(monkeypatch):
     ("config", "options", "threshold"),
     [
         ("", {}, 50),
-        ("sensitivity: LOW", {}, 35),
-        ("sensitivity: low", {"sensitivity": "high"}, 65),
-        ("threshold: 20", {"sensitivity": "high"}, 65),
+        ("sensitivity: LOW", {}, 40),
+        ("sensitivity: low", {"sensitivity": "high"}, 75),
+        ("threshold: 20", {"sensitivity": "high"}, 75),
         ("threshold: 20\nsensitivity: high", {}, 20),
-        ("threshold: 20\noverrides: [{languages: cs, sensitivity: low}]", {}, 35),
+        ("threshold: 20\noverrides: [{languages: cs, sensitivity: low}]", {}, 40),
     ],
 )
 def test_sensitivity_moves_the_predictors_threshold(write, config, options, threshold):

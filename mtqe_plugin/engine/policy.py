@@ -10,6 +10,8 @@ from mtqe_plugin.data import Estimate, Finding, Segment, Severity, Span, State, 
 LOW_CONFIDENCE, OMISSION = "low-confidence", "omission"
 
 _MOST_PHRASES = 3
+# A bad translation raises the risk of all its words, so only those near the riskiest are marked.
+_NEAR_THE_WORST = 0.2
 _LONGEST_QUOTE = 60
 # With more of the text in doubt than this, naming words would tell a reader nothing.
 _MOST_SHARE_MARKED = 0.7
@@ -49,9 +51,20 @@ def doubt(segment: Segment, estimate: Estimate, threshold: float, word_threshold
 
 
 def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: float) -> tuple[Span, ...]:
+    words = tuple(w if any(map(str.isalnum, target[w.start : w.end])) else w._replace(risk=-1) for w in words)
+    if sum(span.end - span.start for span in _phrases(target, words, word_threshold)) > _MOST_SHARE_MARKED * len(
+        target
+    ):
+        return ()
+    least = max(word_threshold, max((word.risk for word in words), default=0) - _NEAR_THE_WORST)
+    return tuple(sorted(_phrases(target, words, least)[:_MOST_PHRASES]))
+
+
+def _phrases(target: str, words: tuple[WordRisk, ...], least_risk: float) -> list[Span]:
+    """The runs of risky words, worst first."""
     runs: list[list[WordRisk]] = [[]]
     for word in words:
-        if word.risk >= word_threshold and any(map(str.isalnum, target[word.start : word.end])):
+        if word.risk >= least_risk:
             # A predictor may name only some of the words.
             if runs[-1] and target[runs[-1][-1].end : word.start].strip():
                 runs.append([])
@@ -59,10 +72,7 @@ def _suspect_phrases(target: str, words: tuple[WordRisk, ...], word_threshold: f
         elif runs[-1]:
             runs.append([])
     worst = sorted(filter(None, runs), key=lambda run: -max(word.risk for word in run))
-    spans = [Span(run[0].start, run[-1].end) for run in worst]
-    if sum(span.end - span.start for span in spans) > _MOST_SHARE_MARKED * len(target):
-        return ()
-    return tuple(sorted(spans[:_MOST_PHRASES]))
+    return [Span(run[0].start, run[-1].end) for run in worst]
 
 
 def _quoted(phrase: str) -> str:
