@@ -37,7 +37,9 @@ def report_critical(engine: Engine, mlqe: Path) -> None:
         bad = np.array([example.labels["critical"][0] > 0.5 for example in ours])
         aucs = [roc_auc_score(bad, values) for values in (-scores, [len(example.source) for example in ours])]
         flags = [scores < threshold + shift for shift in SENSITIVITIES.values()]
-        cuts = " | ".join(f"{bad[flagged].mean():.0%}, {flagged[bad].mean():.0%}" for flagged in flags)
+        cuts = " | ".join(
+            f"{bad[flagged].sum() / max(1, flagged.sum()):.0%}, {flagged[bad].mean():.0%}" for flagged in flags
+        )
         print(f"| {pair} | {aucs[0]:.3f} | {aucs[1]:.3f} | {bad.mean():.0%} | {cuts} |", flush=True)
 
 

@@ -39,7 +39,9 @@ def _parse_arguments() -> Namespace:
     parser.add_argument("--keep", type=float, default=0.72, help="the share of their heads and neurons to keep")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--refine", type=Path, metavar="DIR", help="a model to start from")
+    parser.add_argument("--steps", type=int, help="use only so many batches")
     parser.add_argument("--pace", type=float, default=1.0, help="scales the learning rate")
+    parser.add_argument("--seed", type=int, default=0, help="of the planted faults and the order of batches")
     parser.add_argument("--no-compile", action="store_true", help="slower, but needs no C++ compiler")
     return parser.parse_args()
 
@@ -52,7 +54,7 @@ def main() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("mtqe_plugin").setLevel(logging.INFO)
     files = NeuralPredictor(PredictorSetup(locations.cache_dir(), None, locations.encoder_dir())).store.ready_files()
-    tokenizer, rng = WordPiece(files.vocabulary), random.Random(0)
+    tokenizer, rng = WordPiece(files.vocabulary), random.Random(arguments.seed)
     data = Data(*(getattr(arguments, field.name) for field in fields(Data)))
     epochs = data.epochs(arguments.epochs, rng)
     batches = [batch for examples in epochs for batch in group_by_length(encode(examples, tokenizer), rng)]
@@ -62,7 +64,7 @@ def main() -> None:
     if arguments.refine:
         model.start_from(load_file(open_adapter(arguments.refine).weights))
     arguments.output.mkdir(parents=True, exist_ok=True)
-    fit(model, batches, arguments.output / "checkpoint.pt", keep=arguments.keep, pace=arguments.pace)
+    fit(model, batches[: arguments.steps], arguments.output / "checkpoint.pt", keep=arguments.keep, pace=arguments.pace)
     export(model, files, encode(data.development(), tokenizer), arguments.output)
 
 

@@ -15,9 +15,9 @@ from mtqe_plugin.training.mlqe import PAIRS
 log = logging.getLogger(__name__)
 
 # What each output counts for, chosen on development data. People's ratings then set the blend's level and spread.
-_SHARES = {"rating": 1, "z": 1, "hter": -2.5, "incomplete": -0.3, "added": -0.3, "reversed": -1.2, "critical": -0.3}
+_SHARES = {"rating": 1, "z": 1, "hter": -2.5, "reversed": -1.2}
 # The threshold flags this share of the good translations.
-_FALSE_ALARMS = 0.018
+_FALSE_ALARMS = 0.016
 _WORD_CUTS = np.arange(-1.5, 0.55, 0.05)
 
 _Group = list[tuple[Row, WindowResult]]

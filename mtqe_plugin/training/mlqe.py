@@ -67,7 +67,7 @@ def read_critical(root: Path, split: str) -> Iterator[Example]:
             _, source, target, answers, _ = line.split("\t")
             votes = [vote for vote in json.loads(answers) if vote < 2]  # 2 and 3 mean "cannot be understood"
             share = sum(votes) / len(votes)
-            labels = at_most(70 - 25 * share, -share) if share > 0.5 else {} if share else at_least(55, -0.7) | NO_FAULT
+            labels = _implied_by_votes(share)
             yield Example(f"critical {pair}", source, detokenize(target), labels | exactly(critical=share))
 
 
@@ -91,6 +91,13 @@ def read_post_edits(root: Path) -> Iterator[Corpus]:
 def detokenize(text: str) -> str:
     """Only the spaces inside unspaced scripts matter, because the encoder's tokeniser splits off punctuation."""
     return _SPACE_IN_UNSPACED.sub("", text)
+
+
+def _implied_by_votes(share: float) -> Labels:
+    """These rows are the only informal text. With a low floor for the sound ones, all such text would score low."""
+    if share > 0.5:
+        return at_most(75 - 25 * share, 0.2 - share)
+    return {} if share else at_least(84, 0.5) | NO_FAULT | {"hter": (0.0, 0.15)}
 
 
 def _implied_by(rating: float) -> Labels:
