@@ -40,6 +40,27 @@ def test_good_translations_pass_and_swapped_ones_are_flagged():
     assert [verdict.flagged for verdict in estimate(*GOOD, *swapped)] == [False] * 6 + [True] * 6
 
 
+@pytest.mark.parametrize(
+    ("index", "target", "suspicion"),
+    [
+        (4, "Vaše změny nebyly uloženy.", "opposite"),
+        (3, "Jízdenky nelze koupit přes internet nebo na nádraží.", "opposite"),
+        (4, "Vaše změny byly uloženy a zítra je zkontroluje správce systému.", "add something"),
+    ],
+)
+def test_a_finding_says_what_is_wrong(index, target, suspicion):
+    (verdict,) = estimate((GOOD[index][0], target))
+    assert suspicion in verdict.findings[0].message
+
+
+def test_a_negation_in_other_words_is_no_fault():
+    pairs = [
+        ("The password is not valid.", "Heslo je neplatné."),
+        ("No files were found.", "Nebyly nalezeny žádné soubory."),
+    ]
+    assert not any(verdict.flagged for verdict in estimate(*pairs))
+
+
 def test_the_wrong_word_has_the_highest_risk():
     target = "Moje sestra pracuje jako lékařka v malé lednici."
     words = estimate((GOOD[5][0], target))[0].estimate.words
