@@ -56,7 +56,7 @@ def time_the_toolkits(folder: Path, count: int) -> None:
         bleu,
     )
     show(
-        "`marian -m chrf`", size, seconds(MTQE, "marian", "-m", "chrf", "-r", reference, systems[0]), "sacrebleu", chrf
+        "`marian -m chrf`", size, seconds(MTQE, "marian", systems[0], "-m", "chrf", "-r", reference), "sacrebleu", chrf
     )
     rows = enumerate(zip(*texts[:3], strict=True))
     generated = write(
