@@ -8,6 +8,7 @@ from mtqe_plugin.cli.console import say
 from mtqe_plugin.cli.labelled import scale_of
 from mtqe_plugin.cli.running import create_engine, input_path, score_one_file
 from mtqe_plugin.data import Segment
+from mtqe_plugin.engine import Engine
 from mtqe_plugin.errors import ConfigError
 from mtqe_plugin.evaluation import evaluate, read_labels, read_tags, require_count
 from mtqe_plugin.files import Files
@@ -19,13 +20,14 @@ _SMALL_SCALE = 10
 
 def run(arguments: Namespace) -> int:
     labels, scale = read_labels(arguments.labels), scale_of(arguments)
-    if not (report := score_one_file(arguments, create_engine(arguments))):
+    engine = create_engine(arguments)
+    if not (report := score_one_file(arguments, engine)):
         return 2
     segments = [verdict.segment for verdict in report.verdicts]
     require_count(arguments.labels, len(labels), segments)
     tags = read_tags(arguments.tags, segments) if arguments.tags else None
     mean = None
-    if not scale and (model := _trained_model(arguments, segments)):
+    if not scale and (model := _trained_model(engine, arguments, segments)):
         scale, mean = model.scale, model.mean_label
     figures = evaluate(report.verdicts, labels, tags, scale, mean)
     given = [label for label in labels if label is not None]
@@ -43,9 +45,9 @@ def run(arguments: Namespace) -> int:
     return 2 if report.problems else 0
 
 
-def _trained_model(arguments: Namespace, segments: list[Segment]) -> TrainedModel | None:
+def _trained_model(engine: Engine, arguments: Namespace, segments: list[Segment]) -> TrainedModel | None:
     """The one that gave the scores, which `.mtqe.yaml` may have named."""
-    project, path = create_engine(arguments).project(Files(), arguments.source), input_path(arguments)
+    project, path = engine.project(Files(), arguments.source), input_path(arguments)
     predictors = {project.settings(path, segment.target_lang).predictor for segment in segments}
     models = [TrainedModel.find(predictor) for predictor in predictors if isinstance(predictor, Path)]
     if any(models) and len(predictors) > 1:

@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 from mtqe_plugin.corpus.journal import Journal, part_key
 from mtqe_plugin.corpus.outputs import Outputs
@@ -47,9 +46,7 @@ def filter_corpus(
         tally = Tally()
         with outputs.writing() as writers:
             writers.reasons.write(tsv_row(("line", "score", "codes", "reason")) + "\n")
-            for unit, outcome in zip_longest(corpus.units(), journal.outcomes()):
-                if unit is None or outcome is None:
-                    break
+            for unit, outcome in zip(corpus.units(), journal.outcomes(), strict=False):
                 codes = outcome.codes or [_BELOW_SHARE if share else str(outcome.doubt)] * is_rejected(outcome)
                 for file, text in zip(writers.rejected if codes else writers.kept, unit.texts, strict=True):
                     file.write(text)

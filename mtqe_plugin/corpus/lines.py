@@ -32,14 +32,12 @@ def read_rows(paths: Sequence[Path]) -> Iterator[tuple[str, ...]]:
     """Each line of the first file with its partners. Blank lines that only some have at their end shift nothing."""
     with ExitStack() as stack:
         source, *targets = files = [stack.enter_context(open_lines(path)) for path in paths]
-        first_lone = None
         has_lone_text = False
-        for number, row in enumerate(zip_longest(*files), 1):
+        for row in zip_longest(*files):
             if None not in row:
                 yield row
             else:
-                first_lone = first_lone or number
                 has_lone_text |= any(line and line.strip() for line in row)
-        if first_lone and has_lone_text:
+        if has_lone_text:
             odd = max(targets, key=lambda file: abs(file.count - source.count))
             raise unequal_lines(odd.path, odd.count, source.path, source.count)

@@ -38,7 +38,7 @@ class MemoryCorpus(Corpus):
                 for end in (match.end() for match in _LANDMARK.finditer(rest) if match["cut"]):
                     text, start = rest[start:end], end
                     if self.head:
-                        yield Unit(line + text.count("\n", 0, len(text) - len(text.lstrip())), (text,))
+                        yield Unit(line + _blank_lines_before(text), (text,))
                     else:
                         self.head = text
                     line += text.count("\n")
@@ -51,9 +51,8 @@ class MemoryCorpus(Corpus):
     def segments(self, units: Sequence[Unit]) -> list[list[Segment]]:
         texts = [unit.texts[0] for unit in units]
         starts = list(accumulate(map(len, texts), initial=len(self.head)))
-        blank_lines = texts[0].count("\n", 0, len(texts[0]) - len(texts[0].lstrip()))
         found: list[list[Segment]] = [[] for _ in units]
-        for entry in self._parse("".join(texts) + _CLOSING, units[0].line - blank_lines):
+        for entry in self._parse("".join(texts) + _CLOSING, units[0].line - _blank_lines_before(texts[0])):
             index = bisect_right(starts, entry.target.raw_span(Span(0, 0)).start) - 1
             found[index].append(with_known_languages(entry.segment, None, None))
         return found
@@ -66,3 +65,7 @@ class MemoryCorpus(Corpus):
             if error.line and error.line > (head_lines := self.head.count("\n")):
                 error.line += line - head_lines - 1
             raise
+
+
+def _blank_lines_before(text: str) -> int:
+    return text.count("\n", 0, len(text) - len(text.lstrip()))

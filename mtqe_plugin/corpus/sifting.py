@@ -29,8 +29,8 @@ class Outcome(NamedTuple):
     doubt: str | None = None  # its code if it scores too low; None where that is switched off
 
     @property
-    def rank(self) -> tuple[bool, float]:
-        return not self.codes, 101 if self.score is None else self.score
+    def rank(self) -> float:
+        return 101 if self.score is None else self.score
 
 
 # Good prose often converts a measure, spells a number out or rewords a question. The model tells that from a loss.
